@@ -5,7 +5,7 @@
 #include "cli/util/message.h"
 #include "cli/util/stop.h"
 
-static const struct loader lava = { .name = "lava", .max_slots = PLAN_MAX_SLOTS };
+static const struct loader lava = { .name = "lava" };
 
 struct session {
 	struct farm_options options;

@@ -77,9 +77,9 @@ static int grub_stage(const struct loader_job *job)
 }
 
 /* What grub-bios-setup does, which wants a block device and root rights. */
-static int grub_install_bios(const struct loader_job *job, int disk,
-			     const struct gpt_partition *room)
+static int grub_finish_disk(const struct loader_job *job, int disk, const struct gpt *gpt)
 {
+	const struct gpt_partition *room = &gpt->partitions[PARTITION_BIOS_BOOT - 1];
 	auto_free char *modules = platform_folder("i386-pc", "grub-pc-bin");
 	auto_free char *prefix = xasprintf("(,gpt%d)" FOLDER, PARTITION_ESP);
 	auto_free char *core_path = xasprintf("%s/core.img", job->scratch);
@@ -108,10 +108,10 @@ static int grub_install_bios(const struct loader_job *job, int disk,
 	return err ? fail("can't write GRUB to the image: %s", strerror(-err)) : 0;
 }
 
-static int grub_read_cursor(const char *image, uint64_t sweep, uint32_t *cursor)
+static int grub_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
 {
 	static const char path[] = "::" FOLDER "/" GRUB_CURSOR_FILE;
-	auto_free char *block = NULL;
+	auto_free char *image = fat_image_name(disk, esp), *block = NULL;
 	uint64_t owner = 0;
 	char value[32];
 
@@ -125,12 +125,10 @@ static int grub_read_cursor(const char *image, uint64_t sweep, uint32_t *cursor)
 
 static const struct loader grub = {
 	.name = "grub",
-	.max_slots = PLAN_MAX_SLOTS,
-	.skips = true,
 	/* grub-core/lib/cmdline.c puts a backslash before these, which the kernel keeps. */
 	.alters = "'\\",
 	.stage = grub_stage,
-	.install_bios = grub_install_bios,
+	.finish_disk = grub_finish_disk,
 	.read_cursor = grub_read_cursor,
 };
 LOADER_REGISTER(grub);

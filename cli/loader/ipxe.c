@@ -169,7 +169,6 @@ static int ipxe_stage(const struct loader_job *job)
 
 static const struct loader ipxe_loader = {
 	.name = "ipxe",
-	.max_slots = PLAN_MAX_SLOTS,
 	.netboots = true,
 	.stage = ipxe_stage,
 };

@@ -66,24 +66,21 @@ static int kexec_stage(const struct loader_job *job)
 	return err ? err : stage_catching_up(job);
 }
 
-static int kexec_install_bios(const struct loader_job *job, int disk,
-			      const struct gpt_partition *room)
+static int kexec_finish_disk(const struct loader_job *job, int disk, const struct gpt *gpt)
 {
-	return grub()->install_bios(job, disk, room);
+	return grub()->finish_disk(job, disk, gpt);
 }
 
-static int kexec_read_cursor(const char *image, uint64_t sweep, uint32_t *cursor)
+static int kexec_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
 {
-	return grub()->read_cursor(image, sweep, cursor);
+	return grub()->read_cursor(disk, esp, sweep, cursor);
 }
 
 static const struct loader kexec = {
 	.name = "kexec",
-	.max_slots = PLAN_MAX_SLOTS,
-	.skips = true,
 	.alters = "'\\",
 	.stage = kexec_stage,
-	.install_bios = kexec_install_bios,
+	.finish_disk = kexec_finish_disk,
 	.read_cursor = kexec_read_cursor,
 };
 LOADER_REGISTER(kexec);

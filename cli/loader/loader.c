@@ -25,7 +25,7 @@ const struct loader *loader_find(const char *name)
 
 bool loader_boots_on_bios(const struct loader *loader)
 {
-	return loader->install_bios || loader->netboots;
+	return !loader->needs_efi_stub;
 }
 
 char *fat_image_name(int disk, uint64_t offset)
@@ -34,23 +34,13 @@ char *fat_image_name(int disk, uint64_t offset)
 	return xasprintf("/proc/%d/fd/%d@@%" PRIu64, getpid(), disk, offset);
 }
 
-char *efi_path_of(const char *path)
-{
-	char *copy = xstrdup(path);
-
-	for (char *slash = copy; (slash = strchr(slash, '/'));)
-		*slash = '\\';
-	return copy;
-}
-
 int loader_find_cursor(int disk, uint64_t offset, uint64_t sweep, uint32_t *cursor)
 {
-	auto_free char *image = fat_image_name(disk, offset);
 	int err = -ENOMSG;
 
 	for (size_t i = 0; err && i < REGISTRY_SIZE(bootvet_loaders); i++)
 		if (REGISTRY_AT(bootvet_loaders, i)->read_cursor)
-			err = REGISTRY_AT(bootvet_loaders, i)->read_cursor(image, sweep, cursor);
+			err = REGISTRY_AT(bootvet_loaders, i)->read_cursor(disk, offset, sweep, cursor);
 	return err;
 }
 

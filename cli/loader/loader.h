@@ -33,24 +33,21 @@ struct loader_job {
 
 struct loader {
 	const char *name;
-	uint32_t max_slots;
 	bool needs_efi_stub;
-	bool skips;    /* it obeys the skip table */
 	bool netboots; /* from a folder on a web server, on BIOS or UEFI; its slots are diskless */
 	/* Characters of a command line that it can't pass on unchanged, or NULL. */
 	const char *alters;
 
 	/* Puts the loader, its entries and its cursor into the ESP's folder. May be NULL. */
 	int (*stage)(const struct loader_job *job);
-	/* Makes the partitioned disk boot on BIOS too. NULL for a loader that needs UEFI. */
-	int (*install_bios)(const struct loader_job *job, int disk,
-			    const struct gpt_partition *room);
+	/* Writes what lies outside the files of the partitioned disk. NULL if it netboots. */
+	int (*finish_disk)(const struct loader_job *job, int disk, const struct gpt *gpt);
 	/*
-	 * Reads the cursor from a FAT image, named as mtools takes it: the next slot, or two past
+	 * Reads the cursor from the ESP at that offset of a disk: the next slot, or two past
 	 * the last once the machine has gone home. Fails quietly if that ESP is not this sweep's.
 	 * NULL for a loader that netboots.
 	 */
-	int (*read_cursor)(const char *image, uint64_t sweep, uint32_t *cursor);
+	int (*read_cursor)(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor);
 };
 
 REGISTRY_DECLARE(bootvet_loaders, struct loader);
@@ -66,7 +63,5 @@ int loader_find_cursor(int disk, uint64_t offset, uint64_t sweep, uint32_t *curs
 
 /* The name under which mtools opens the file system at that offset. */
 char *fat_image_name(int disk, uint64_t offset);
-/* A path on the ESP as UEFI writes it, in new memory. */
-char *efi_path_of(const char *path);
 /* A loader's record as a frame, without the first character: on the ESP it must not be one yet. */
 char *loader_frame_tail(uint64_t sweep, uint32_t slot, const char *type);

@@ -64,7 +64,7 @@ static int write_store(int fd, const struct gpt_partition *partition, const stru
 			       .offset = partition->offset,
 			       .sweep = packing->id,
 			       .blocks = packing->store_blocks };
-	int err = skip_table_create(&store, packing->loader->skips ? &packing->plan : NULL);
+	int err = skip_table_create(&store, &packing->plan);
 
 	if (!err)
 		err = store_create(&store, &packing->records);
@@ -114,9 +114,8 @@ static int fill_disk(struct packing *packing, int fd)
 		err = write_payloads(fd, gpt, packing, use);
 	if (!err)
 		err = write_esp(fd, &gpt->partitions[PARTITION_ESP - 1], esp);
-	if (!err && packing->loader->install_bios)
-		err = packing->loader->install_bios(&job, fd,
-						    &gpt->partitions[PARTITION_BIOS_BOOT - 1]);
+	if (!err)
+		err = packing->loader->finish_disk(&job, fd, gpt);
 	return err ? err : write_store(fd, &gpt->partitions[PARTITION_STORE - 1], packing);
 }
 

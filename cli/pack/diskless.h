@@ -2,7 +2,7 @@
  * A sweep whose slots have no store (docs/netboot.md). Something else keeps the cursor and hands
  * out the slots, and the records leave by the console.
  *
- *	static const struct loader lab = { .name = "lab", .max_slots = PLAN_MAX_SLOTS };
+ *	static const struct loader lab = { .name = "lab" };
  *
  *	diskless_read(&packing, "march.ini", &lab);
  *	packing_plan(&packing, (struct preflight_target){ 0 });

@@ -48,8 +48,7 @@ int packing_read_for(struct packing *packing, const char *sweep, const struct lo
 	err = sweep_read(sweep, &packing->sweep);
 	if (err)
 		return err;
-	return planner_check_size(&packing->sweep, packing->loader->name,
-				  packing->loader->max_slots);
+	return planner_check_size(&packing->sweep);
 }
 
 static bool same_kernel(const struct variant *a, const struct variant *b)

@@ -8,7 +8,7 @@
 #include "cli/util/stop.h"
 #include "lib/io.h"
 
-/* systemd-boot takes one boot to test its cursor. */
+/* The firmware may reset once by itself, and the last boot only goes home. */
 #define MOST_BOOTS_WITHOUT_A_SLOT 2
 
 struct runner {

@@ -18,16 +18,16 @@ SETTING(payload_timeout, .key = "timeout", .scope = SETTING_LOAD, .kind = SETTIN
 SETTING(store_wait, .key = "store_wait", .scope = SETTING_VARIANT, .kind = SETTING_INTEGER,
 	.min = 0, .max = 3600);
 
-int planner_check_size(const struct sweep *sweep, const char *loader, uint32_t max_slots)
+int planner_check_size(const struct sweep *sweep)
 {
 	size_t slots = order_length(sweep->variant_count - 1, sweep->boots);
 
-	if (slots <= max_slots)
+	if (slots <= PLAN_MAX_SLOTS)
 		return 0;
 	sweep_place(sweep, &sweep->keys, "boots");
-	fail("%u boots of %u variants make %zu slots, and a sweep under %s may have %u; lower "
+	fail("%u boots of %u variants make %zu slots, and a sweep may have %u; lower "
 	     "boots, or split the sweep",
-	     sweep->boots, sweep->variant_count, slots, loader, max_slots);
+	     sweep->boots, sweep->variant_count, slots, PLAN_MAX_SLOTS);
 	message_place(NULL, 0);
 	return -E2BIG;
 }

@@ -3,8 +3,8 @@
 
 #include "cli/sweep/sweep.h"
 
-/* Says so if the sweep has more slots than that loader can take. Looks at no kernel. */
-int planner_check_size(const struct sweep *sweep, const char *loader, uint32_t max_slots);
+/* Says so if the sweep has more slots than a plan can hold. Looks at no kernel. */
+int planner_check_size(const struct sweep *sweep);
 /* The plan as the archive carries it. Rejected variants get no slot. */
 int planner_write(const struct sweep *sweep, const char *loader, struct strlist *records);
 /* The modules that the sweep's probes and loads declare. */

@@ -68,6 +68,8 @@ struct efi_boot_services {
 	void *before_locate_handle_buffer[7];
 	EFIAPI size_t (*locate_handle_buffer)(uint32_t search, const struct efi_guid *protocol,
 					      void *key, size_t *count, void ***handles);
+	void *before_calculate_crc32[3];
+	EFIAPI size_t (*calculate_crc32)(const void *data, size_t size, uint32_t *crc);
 };
 
 /* Section 4.5 */
@@ -143,6 +145,8 @@ struct efi_block_io {
 		uint32_t id;
 		uint8_t removable, present, partition;
 	} * medium;
+	void *before_flush[3];
+	EFIAPI size_t (*flush)(struct efi_block_io *self);
 };
 
 /* Section 13.7 */
@@ -153,6 +157,8 @@ struct efi_disk_io {
 	uint64_t revision;
 	EFIAPI size_t (*read)(struct efi_disk_io *self, uint32_t medium, uint64_t offset,
 			      size_t size, void *buffer);
+	EFIAPI size_t (*write)(struct efi_disk_io *self, uint32_t medium, uint64_t offset,
+			       size_t size, const void *buffer);
 };
 
 EFIAPI size_t efi_main(void *handle, struct efi_system_table *system);

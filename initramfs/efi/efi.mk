@@ -1,7 +1,8 @@
-# UEFI applications. GNU ld writes the PE file itself, from ELF objects with no absolute address.
+# UEFI applications, from ELF objects with no absolute address.
 
-EFI_PROGRAMS := $(B)/home.efi $(B)/arm.efi $(B)/walk.efi
+EFI_PROGRAMS := $(B)/walk.efi $(B)/walk-packed.efi
 PROGRAMS += $(EFI_PROGRAMS)
+OBJCOPY ?= objcopy
 
 $(B)/efi/%.o: initramfs/efi/%.c $(wildcard initramfs/efi/*.h) lib/recipe.h | prerequisites
 	@mkdir -p $(@D)
@@ -10,8 +11,10 @@ $(B)/efi/%.o: initramfs/efi/%.c $(wildcard initramfs/efi/*.h) lib/recipe.h | pre
 		-fno-stack-protector -fno-asynchronous-unwind-tables -fcf-protection=none \
 		-mno-red-zone -mgeneral-regs-only -c -o $@ $<
 
-$(B)/arm.efi $(B)/walk.efi: $(B)/efi/kernel.o $(B)/efi/watchdog.o
-$(B)/walk.efi: $(B)/efi/skip-table.o
-$(EFI_PROGRAMS): $(B)/%.efi: $(B)/efi/%.o $(B)/efi/program.o
+$(B)/walk.efi: $(B)/efi/installed.o
+$(B)/walk-packed.efi: $(B)/efi/packed.o
+$(EFI_PROGRAMS): $(B)/%.efi: initramfs/efi/program.lds \
+		$(patsubst %,$(B)/efi/%.o,walk kernel program skip-table watchdog)
 	@echo "  LINK    $@"
-	@$(LD) -m i386pep --subsystem 10 --entry efi_main --no-insert-timestamp -s -o $@ $^
+	@$(LD) -pie --no-dynamic-linker -T $< -o $(B)/efi/$*.elf $(filter %.o,$^)
+	@$(OBJCOPY) -O binary $(addprefix -j ,.header .text .data .reloc) $(B)/efi/$*.elf $@

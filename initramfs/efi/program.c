@@ -79,12 +79,3 @@ uint16_t *put_number(uint16_t *to, uint32_t number)
 	*to = 0;
 	return to;
 }
-
-uint16_t *split_word(uint16_t *text)
-{
-	while (*text && *text != ' ')
-		text++;
-	if (*text)
-		*text++ = 0;
-	return text;
-}

@@ -26,5 +26,3 @@ size_t text_length(const uint16_t *text);
 /* These end the text with a NUL, and return where that is. */
 uint16_t *put_text(uint16_t *to, const uint16_t *text);
 uint16_t *put_number(uint16_t *to, uint32_t number);
-/* Ends the first word, and returns the text after it. */
-uint16_t *split_word(uint16_t *text);

@@ -10,7 +10,8 @@ static bool read_from(const struct program *program, void *disk, const struct sc
 	struct efi_block_io *blocks = program_protocol(program, disk, &block_io);
 	struct efi_disk_io *bytes = program_protocol(program, disk, &disk_io);
 
-	if (!blocks || !bytes || !blocks->medium->present || blocks->medium->partition)
+	if (!blocks || !bytes || !blocks->medium->present ||
+	    !blocks->medium->partition != !schedule->table_in_partition)
 		return false;
 	for (size_t i = 0; i < SCHEDULE_TABLE_SECTORS; i++)
 		if (bytes->read(bytes, blocks->medium->id, schedule->table_offsets[i],

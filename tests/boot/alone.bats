@@ -73,6 +73,19 @@ boot_slot_1() {
 	done
 }
 
+@test "systemd-boot skips a variant that has failed twice, and stays home once it is there" {
+	pack_with_a_dead_kernel 3 --loader systemd-boot
+	boot_alone serial.log uefi -drive "$(virtio disk.img)"
+	for source in disk.img serial.log; do
+		report_to report.json $source
+		same 'no-boot no-boot skipped' "$(slots report.json dead status)"
+	done
+	cp disk.img before.img
+	boot_alone again.log uefi -drive "$(virtio disk.img)"
+	grep -aq ' 0 0 home \*' again.log
+	cmp before.img disk.img
+}
+
 @test "on a read-only disk, every loader goes home and starts no kernel" {
 	for way in 'grub bios' 'grub uefi' 'systemd-boot uefi'; do
 		pack_with_a_dead_kernel 1 --loader "${way% *}"

@@ -56,6 +56,9 @@ cmdline = die=never
 $(deadly_load)
 END
 	bootvet pack s.ini -o disk.img --loader systemd-boot
+	# With another stamp to look for, the walker finds no skip table.
+	mtype -i disk.img@@2M ::/bootvet/schedule | LC_ALL=C sed 's/#bootvet/#nothing/' >schedule
+	mcopy -o -i disk.img@@2M schedule ::/bootvet/
 	mkfifo monitor.in monitor.out
 	{ wait_for serial.log 'step name=die' && echo 'sendkey ctrl-c' >monitor.in; } 3>&- &
 	boot_unwatched serial.log uefi -monitor pipe:monitor

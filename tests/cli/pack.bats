@@ -114,7 +114,7 @@ archive_listing() { mtype -i "$1@@2M" "::/bootvet/$2" | cpio -t --quiet; }
 		as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 	fi
 	shared=$(TMPDIR=/tmp mktemp -d)
-	cp -rL s.ini generic "$BUILD"/{bootvet,init,probes,busybox,home.efi} "$shared"
+	cp -rL s.ini generic "$BUILD"/{bootvet,init,probes,busybox} "$shared"
 	chmod -R a+rwX "$shared"
 	run env -C "$shared" TMPDIR="$shared" PATH=/usr/bin:/bin "${as_user[@]}" ./bootvet pack s.ini -o disk.img
 	mv "$shared" copy

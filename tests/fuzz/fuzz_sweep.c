@@ -29,7 +29,7 @@ enum exit_status fuzz_one(struct bytes input)
 	CLEANUP(plan_free) struct plan plan = { 0 };
 
 	sweep_path = fuzz_file(FUZZ_FIRST, input);
-	if (sweep_read(sweep_path, &sweep) || planner_check_size(&sweep, "grub", PLAN_MAX_SLOTS) ||
+	if (sweep_read(sweep_path, &sweep) || planner_check_size(&sweep) ||
 	    planner_write(&sweep, "grub", &records))
 		return EXIT_ERROR;
 	planner_modules(&sweep, &modules);

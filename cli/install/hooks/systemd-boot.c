@@ -3,13 +3,12 @@
  * chooses it. So loader.conf and LoaderEntryDefault are neither changed nor in the way.
  */
 #include "cli/install/hooks/hook.h"
-#include "cli/install/hooks/schedule.h"
 #include "cli/install/machine/firmware.h"
+#include "cli/loader/schedule.h"
 #include "cli/util/durable.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
-#include "cli/util/parts.h"
 #include "initramfs/efi/schedule.h"
 
 #define ONE_SHOT LOADER_VARIABLE("LoaderEntryOneShot")
@@ -84,12 +83,11 @@ static char *systemd_boot_describe(const struct ledger *ledger)
 
 static int systemd_boot_stage(const struct setup *setup)
 {
-	auto_free char *part = find_part(WALK_PROGRAM);
-	auto_free char *program = xasprintf("%s/" WALK_PROGRAM, setup->staged);
-	auto_free char *schedule = xasprintf("%s/" WALK_SCHEDULE, setup->staged);
-	int err = part ? copy_file(part, program) : -ENOENT;
+	const struct loader_job job = { .sweep = setup->packing.id,
+					.plan = &setup->packing.plan,
+					.entries = setup->packing.entries };
 
-	return err ? err : schedule_write(setup, schedule);
+	return schedule_stage(&job, setup->staged, &setup->ledger.place.map, setup->menu_wait);
 }
 
 static int systemd_boot_arm(const struct setup *setup)

@@ -1,8 +1,9 @@
-#include "cli/install/hooks/schedule.h"
+#include "cli/loader/schedule.h"
 
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
+#include "cli/util/parts.h"
 #include "cli/watchdog/watchdog.h"
 #include "initramfs/efi/schedule.h"
 
@@ -30,6 +31,15 @@ static bool widen(uint16_t *wide, size_t room, const char *text)
 	return whole;
 }
 
+static char *efi_path_of(const char *path)
+{
+	char *copy = xstrdup(path);
+
+	for (char *slash = copy; (slash = strchr(slash, '/'));)
+		*slash = '\\';
+	return copy;
+}
+
 static int fill_variant(const struct loader_job *job, uint32_t index, struct schedule_variant *own)
 {
 	const struct loader_entry *entry = &job->entries[index];
@@ -48,11 +58,12 @@ static int fill_variant(const struct loader_job *job, uint32_t index, struct sch
 		    name);
 }
 
-static void locate_skip_table(const struct setup *setup, struct schedule *schedule)
+static void locate_skip_table(const struct store_map *map, struct schedule *schedule)
 {
-	const struct store store = { .map = &setup->ledger.place.map, .sweep = schedule->sweep };
+	const struct store store = { .map = map, .sweep = schedule->sweep };
 	struct store_block blank;
 
+	schedule->table_in_partition = !map;
 	store_blank_block(&store, STORE_SKIP_BLOCK, &blank);
 	memcpy(schedule->table_stamp, blank.bytes, SCHEDULE_STAMP);
 	for (uint64_t i = 0; i < SCHEDULE_TABLE_SECTORS; i++)
@@ -60,32 +71,35 @@ static void locate_skip_table(const struct setup *setup, struct schedule *schedu
 			     &schedule->table_offsets[i]);
 }
 
-int schedule_write(const struct setup *setup, const char *path)
+int schedule_stage(const struct loader_job *job, const char *folder, const struct store_map *map,
+		   uint32_t menu_wait)
 {
-	const struct plan *plan = &setup->packing.plan;
-	const struct loader_job job = { .plan = plan, .entries = setup->packing.entries };
-	const char *disarming = watchdog_disarming(&job);
+	const struct plan *plan = job->plan;
+	auto_free char *part = find_part(map ? WALK_PROGRAM : WALK_PACKED_PROGRAM);
+	auto_free char *program = xasprintf("%s/" WALK_PROGRAM, folder);
+	auto_free char *path = xasprintf("%s/" WALK_SCHEDULE, folder);
+	const char *disarming = watchdog_disarming(job);
 	size_t size =
 		sizeof(struct schedule) + plan->variant_count * sizeof(struct schedule_variant);
 	auto_free struct schedule *schedule = xcalloc(1, size);
 	struct schedule_variant *variants = (struct schedule_variant *)(schedule + 1);
-	int err = 0;
+	int err = part ? copy_file(part, program) : -ENOENT;
 
-	schedule->sweep = setup->packing.id;
+	schedule->sweep = job->sweep;
 	schedule->slot_count = plan->slot_count;
 	schedule->variant_count = plan->variant_count;
-	schedule->menu_wait = setup->menu_wait;
+	schedule->menu_wait = menu_wait;
 	for (uint32_t i = 0; i < plan->slot_count; i++)
 		schedule->order[i] = (uint8_t)plan->order[i];
 	snprintf(schedule->disarm, SCHEDULE_TEXT, "%s", disarming ? disarming : "");
-	locate_skip_table(setup, schedule);
+	locate_skip_table(map, schedule);
 	for (uint32_t i = 0; i < plan->variant_count && !err; i++) {
-		const char *arming = watchdog_arming(&job, i);
+		const char *arming = watchdog_arming(job, i);
 
 		if (arming)
 			snprintf(schedule->arm, SCHEDULE_TEXT, "%s", arming);
 		if (!plan->variants[i].rejected)
-			err = fill_variant(&job, i, &variants[i]);
+			err = fill_variant(job, i, &variants[i]);
 	}
 	return err ? err : put_file(path, schedule, size);
 }

@@ -58,7 +58,7 @@ test-programs: $(UNIT_TESTS) $(TEST_PROGRAMS)
 AGAIN = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 demo:
-	@tools/packages.sh install build run
+	@tools/packages.sh install build run debian
 	@$(MAKE) $(AGAIN) all
 	@tools/demo.sh $(B)
 

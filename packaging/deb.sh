@@ -15,7 +15,7 @@ email=${DEBEMAIL:-$(git config user.email 2>/dev/null || echo "$(id -un)@$(uname
 date=${SOURCE_DATE_EPOCH:-$(git -C "$top" log -1 --format=%ct 2>/dev/null || date +%s)}
 [ -z "${SOURCES:-}" ] || SOURCES=$(realpath "$SOURCES")
 
-depends() { "$top/tools/packages.sh" list "$@" | grep -vxE 'gcc|libc6-dev' | paste -sd , -; }
+depends() { "$top/tools/packages.sh" list "$@" | grep -vxE 'gcc|libc6-dev|linux-libc-dev|binutils|diffutils|util-linux' | paste -sd , -; }
 
 rm -rf "$work"
 mkdir -p "$work"

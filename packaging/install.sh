@@ -41,7 +41,7 @@ put "$top/packaging/completion/bootvet.zsh" "$zsh/_bootvet"
 put "$top/LICENSE" "$doc/licences/bootvet"
 put "$build/third-party/busybox/LICENSE" "$doc/licences/busybox"
 put "$build/third-party/kmod/libkmod/COPYING" "$doc/licences/libkmod"
-for licence in "${MUSL_LICENCE:-}" /usr/share/doc/musl/copyright /usr/share/licenses/musl*/COPYRIGHT; do
+for licence in "${MUSL_LICENCE:-}" /usr/share/doc/musl/copyright /usr/share/licenses/musl*/{COPYRIGHT,LICENSE}; do
 	[ ! -f "$licence" ] || break
 done
 if [ -f "$licence" ]; then

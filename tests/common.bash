@@ -13,6 +13,26 @@ export TOP BUILD DATA
 generic_kernel() { "$TOP/tools/test-kernel.sh" generic; }
 v3_kernel() { "$TOP/tools/test-kernel.sh" v3 KCFLAGS=-march=x86-64-v3; }
 debian_kernel() { "$TOP/tools/debian-kernel.sh" "$@"; }
+debian_linux() { "$TOP/tools/debian-linux.sh" "$@"; }
+linux_tarball() { echo "${LINUX_TARBALL:-$(debian_linux 6.12)/linux.tar.xz}"; }
+
+# ovmf CODE|VARS [FLAVOUR]: that file of QEMU's UEFI firmware, where Debian, Fedora or Arch has it.
+ovmf() {
+	local file
+	for file in /usr/share/{OVMF/OVMF_"$1"_4M,edk2/ovmf/OVMF_"$1"}"${2:+.$2}".fd \
+		/usr/share/edk2/x64/OVMF_"$1${2:+.$2}".4m.fd; do
+		[ ! -f "$file" ] || break
+	done
+	echo "$file"
+}
+
+# need SIGN...: skips where the distribution has no package for it (tools/packages.list).
+need() {
+	local sign
+	for sign; do
+		"$TOP/tools/packages.sh" carries "$sign" || skip "this distribution has no $sign"
+	done
+}
 
 need_data() {
 	[ -d "$DATA" ] || skip "the data from real machines is absent; set BOOTVET_DATA"

@@ -30,6 +30,9 @@ if [ $# -eq 0 ]; then
 	# Made here, so that their progress shows and no test waits for a compiler.
 	tools/test-kernel.sh generic >/dev/null
 	tools/test-kernel.sh v3 KCFLAGS=-march=x86-64-v3 >/dev/null
+	for kernel in '6.12 amd64' '6.12 cloud-amd64' '6.1 cloud-amd64' 'newest cloud-amd64'; do
+		tools/debian-kernel.sh "${kernel% *}" "${kernel#* }" >/dev/null
+	done
 	shopt -s nullglob
 	set -- tests/unit/test_*.c tests/boot/*.bats tests/cli/*.bats
 fi

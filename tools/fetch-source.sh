@@ -3,7 +3,7 @@
 #
 # Puts the source of kmod or busybox at DESTINATION, and as DESTINATION.tar.gz to be passed on with
 # the programs. It is $SOURCES/PACKAGE*, a folder or a tar archive, where the user names SOURCES,
-# and else the distribution's source package, which is cached.
+# and else the distribution's source package under apt, or the release that sources.list names.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/common.sh"
@@ -18,18 +18,18 @@ if [ -n "${SOURCES:-}" ]; then
 		[ ! -e "$candidate" ] || tree=$candidate
 	done
 	[ -n "$tree" ] || die "$SOURCES holds no source of $package (a folder or a tar archive named $package*)"
+elif [ "$(packager)" != apt ]; then
+	tree=$(release_archive "$package")
 else
-	command -v apt-get >/dev/null ||
-		die "no apt-get to fetch $package with; put its source in a folder and set SOURCES"
 	tree=$cache/sources/$package
 	lock "source-$package"
 	if [ ! -d "$tree" ]; then
 		say "Fetching the source of $package"
-		private_apt_update
+		private_apt_update system
 		rm -rf "$tree.part"
 		mkdir -p "$tree.part"
-		(cd "$tree.part" && private_apt apt-get -qq source --download-only "$package" >&2) ||
-			die "can't fetch the source of $package; see $cache/apt/update.log, or set SOURCES"
+		(cd "$tree.part" && private_apt system apt-get -qq source --download-only "$package" >&2) ||
+			die "can't fetch the source of $package; see $cache/apt/system/update.log, or set SOURCES"
 		dpkg-source -q --no-check -x "$tree.part"/*.dsc "$tree.part/tree" >/dev/null 2>&1 ||
 			die "can't unpack $tree.part/*.dsc"
 		mv "$tree.part/tree" "$tree"

@@ -10,11 +10,6 @@ set -euo pipefail
 packages=lava-server,lava-dispatcher,postgresql,qemu-system-x86,iproute2,socat,tftpd-hpa,procps,curl,ipxe-qemu
 out=$cache/lava/root-$(sha256sum <<<"$packages" | cut -c1-12)
 
-# The mirror that this system uses; else mmdebstrap's default.
-# shellcheck disable=SC2016 # apt expands it
-mapfile -t mirror < <(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' |
-	head -n 1)
-
 lock lava-root
 if [ ! -d "$out" ]; then
 	[ "$(id -u)" -eq 0 ] || die "LAVA's dispatcher runs as root, and so must this"
@@ -28,7 +23,7 @@ if [ ! -d "$out" ]; then
 		--dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
 		--setup-hook='mkdir -p "$1/etc/postgresql-common/createcluster.d"' \
 		--setup-hook='echo create_main_cluster=false >"$1/etc/postgresql-common/createcluster.d/none.conf"' \
-		bookworm "$out.part" "${mirror[@]}" >"$out.log" 2>&1 </dev/null || die "mmdebstrap failed; see $out.log"
+		bookworm "$out.part" "$(debian_mirror)" >"$out.log" 2>&1 </dev/null || die "mmdebstrap failed; see $out.log"
 	mv "$out.part" "$out"
 fi
 echo "$out"

@@ -1,77 +1,98 @@
 #!/usr/bin/env bash
 # usage: packages.sh check|install|list GROUP...
+#        packages.sh carries SIGN
 #
-# "check" names the Debian packages that those groups lack; "install" says so and installs them;
-# "list" prints them all, present or not.
-# A line of packages/*.list is: GROUP PACKAGE SIGN, where the sign is how to tell on any
-# distribution that the package is there: a command, a <header>, or a path.
+# Works from packages.list, with apt, dnf or pacman. "check" names the packages that those groups
+# lack; "install" says so and installs them; "list" prints them all, present or not. "carries" fails
+# if this distribution has no package for that sign. PACKAGER overrides the choice of the three.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/common.sh"
 
-present() {
-	if command -v dpkg-query >/dev/null &&
-		[ "$(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; then
-		return 0
-	fi
-	case $2 in
-	'<'*) echo "#include $2" | "${CC:-cc}" -E - >/dev/null 2>&1 ;;
-	/*) [ -e "$2" ] ;;
-	*) command -v "$2" >/dev/null || command -v "${2/#grub-/grub2-}" >/dev/null ;;
+shows() {
+	case $1 in
+	'<'*) echo "#include $1" | "${CC:-cc}" -E - >/dev/null 2>&1 ;;
+	py:*) /usr/bin/python3 -c "import ${1#py:}" 2>/dev/null ;;
+	/*) [ -e "$1" ] ;;
+	*) command -v "$1" >/dev/null ;;
 	esac
 }
 
-# Package names differ between distributions, but each can look a package up by a file in it.
-name_files() {
-	local i files=()
-	say "These are missing; Debian's package for each is in brackets:"
-	for i in "${!missing[@]}"; do
-		case ${signs[i]} in
-		'<'*) files+=("/usr/include/${signs[i]//[<>]/}") ;;
-		/*) files+=("${signs[i]}") ;;
-		*) files+=("/usr/bin/${signs[i]}") ;;
-		esac
-		say "  ${files[i]} [${missing[i]}]"
+# present PACKAGE SIGN: apt's database is asked first, since it answers at once.
+present() {
+	local sign signs
+	[[ " $installed " != *" $1 "* ]] || return 0
+	IFS='|' read -ra signs <<<"$2"
+	for sign in "${signs[@]}"; do
+		! shows "$sign" || return 0
 	done
-	if command -v pacman >/dev/null; then
-		say "To find their packages: pacman -F ${files[*]}"
-	elif command -v dnf >/dev/null; then
-		say "To find their packages: dnf provides ${files[*]}"
-	fi
+	return 1
 }
+
+# Prints the group, the sign and this distribution's package, a row a line.
+rows() {
+	local group sign apt dnf pacman other
+	# shellcheck disable=SC2034 # one of them is read by its name
+	while read -r group sign apt dnf pacman; do
+		other=${sign%%|*}
+		[[ -z $group || $group == '#'* ]] || echo "$group $sign ${!packager}"
+	done <"$top/tools/packages.list"
+}
+
+packager=$(packager)
+case $packager in
+apt) command=(apt-get install) quietly=(-qq --no-install-recommends --no-remove) ;;
+dnf) command=(dnf install) quietly=(-y -q --setopt=install_weak_deps=False) ;;
+pacman) command=(pacman -S --needed) quietly=(--noconfirm) ;;
+esac
 
 action=$1
 shift
-if [[ $action != list && " $* " == *" build "* && -z ${SOURCES:-} ]] && command -v apt-get >/dev/null; then
+if [ "$action" = carries ]; then
+	while read -r _ sign package; do
+		[[ $sign != "$1" || $package != - ]] || shows "$1" || exit 1
+	done < <(rows)
+	exit
+fi
+
+if [[ $action != list && " $* " == *" build "* && -z ${SOURCES:-} ]]; then
 	set -- "$@" fetch
 fi
-missing=() signs=()
-while read -r group package sign; do
-	if [[ " $* " == *" $group "* && " ${missing[*]} " != *" $package "* ]]; then
+[[ " $* " != *" test "* ]] || set -- "$@" debian
+installed=
+if [ "$packager" = apt ]; then
+	installed=$(dpkg-query -Wf '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p' | xargs)
+fi
+missing=()
+while read -r group sign package; do
+	if [[ " $* " == *" $group "* && $package != - && " ${missing[*]} " != *" $package "* ]]; then
 		[ "$action" != list ] && present "$package" "$sign" && continue
-		missing+=("$package") signs+=("$sign")
+		missing+=("$package")
 	fi
-done < <(grep -hv -e '^#' -e '^$' "$top"/tools/packages/*.list)
+done < <(rows)
 [ ${#missing[@]} -gt 0 ] || exit 0
 
 if [ "$action" = list ]; then
 	printf '%s\n' "${missing[@]}"
 	exit
-elif ! command -v apt-get >/dev/null; then
-	name_files
+elif [ "$packager" = other ]; then
+	say "This system has none of apt, dnf and pacman. Install the packages that hold: ${missing[*]}"
 	exit 2
 elif [ "$action" != install ]; then
 	say "These packages are missing: ${missing[*]}"
-	say "To install them: sudo apt-get install ${missing[*]}"
+	say "To install them: sudo ${command[*]} ${missing[*]}"
 	exit 2
 fi
 
 as_root=()
 if [ "$(id -u)" -ne 0 ]; then
-	command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+	command -v sudo >/dev/null || die "there is no sudo; as root, run: ${command[*]} ${missing[*]}"
 	as_root=(sudo)
 fi
-say "Installing these Debian packages with apt-get: ${missing[*]}"
-"${as_root[@]}" apt-get -qq update || say "apt-get update failed; trying with the lists at hand"
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-	apt-get -qq install --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+say "Installing these packages with ${command[0]}: ${missing[*]}"
+if [ "$packager" = apt ]; then
+	"${as_root[@]}" apt-get -qq update || say "apt-get update failed; trying with the lists at hand"
+	as_root+=(env DEBIAN_FRONTEND=noninteractive)
+fi
+"${as_root[@]}" "${command[@]}" "${quietly[@]}" "${missing[@]}" >/dev/null ||
+	die "that failed; bring the system up to date, and run: sudo ${command[*]} ${missing[*]}"

@@ -10,9 +10,9 @@ set -euo pipefail
 [ $# -ge 1 ] || die "usage: test-kernel.sh NAME [MAKE_ARGUMENT...]"
 name=$1
 shift
-tarball=${LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
+tarball=${LINUX_TARBALL:-$("$top/tools/debian-linux.sh" 6.12)/linux.tar.xz}
 fragment=${FRAGMENT:-$top/configs/test-kernels/tiny.config}
-[ -f "$tarball" ] || die "$tarball is missing; install linux-source-6.12 or set LINUX_TARBALL"
+[ -f "$tarball" ] || die "$tarball is missing; check LINUX_TARBALL"
 
 digest() {
 	sha256sum | cut -c1-12

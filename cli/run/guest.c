@@ -22,8 +22,9 @@ static const struct {
 /* Where Debian, Fedora and Arch keep OVMF: the code, and a template of its variables. */
 static const char *const uefi_files[][2] = {
 	{ "/usr/share/OVMF/OVMF_CODE_4M.fd", "/usr/share/OVMF/OVMF_VARS_4M.fd" },
-	{ "/usr/share/OVMF/OVMF_CODE.fd", "/usr/share/OVMF/OVMF_VARS.fd" },
+	{ "/usr/share/edk2/ovmf/OVMF_CODE.fd", "/usr/share/edk2/ovmf/OVMF_VARS.fd" },
 	{ "/usr/share/edk2/x64/OVMF_CODE.4m.fd", "/usr/share/edk2/x64/OVMF_VARS.4m.fd" },
+	{ "/usr/share/OVMF/OVMF_CODE.fd", "/usr/share/OVMF/OVMF_VARS.fd" },
 };
 
 static int take_count(const char *option, const char *text, uint32_t least, uint32_t most,
@@ -66,7 +67,7 @@ static int choose_firmware(struct guest *guest, const char *wanted, const struct
 		      uefi_files[i][1]);
 		return 0;
 	}
-	return fail("no UEFI firmware for QEMU was found; install the package ovmf");
+	return fail("no UEFI firmware for QEMU was found; install ovmf or edk2-ovmf");
 }
 
 static const char *disk_devices(const char *name)

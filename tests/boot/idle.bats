@@ -26,6 +26,7 @@ field() {
 at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && value >= least) }'; }
 
 @test "Haswell sleeps deeply by its native table, and max_cstate=1 is caught" {
+	need bochs
 	bochs_sweep 'idle.window = 0.5' 'idle.table = native' 'idle.min_core_deep = 90%' \
 		'[variant capped]' 'from = plain' 'cmdline = intel_idle.max_cstate=1'
 	"$TOP/tests/idle/bochs.sh" disk.img corei7_haswell_4770
@@ -52,6 +53,7 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 }
 
 @test "Tiger Lake falls back to ACPI's states, and a long window is cut to the deadline" {
+	need bochs
 	bochs_sweep 'idle.window = 5' 'load_timeout = 1'
 	"$TOP/tests/idle/bochs.sh" disk.img tigerlake "$TOP/tests/idle/cst.asl"
 

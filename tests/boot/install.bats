@@ -5,7 +5,10 @@ load ../common
 load sweep
 load ../install/home
 
-setup() { enter "$BATS_TEST_TMPDIR"; }
+setup() {
+	need mmdebstrap
+	enter "$BATS_TEST_TMPDIR"
+}
 
 @test "GRUB on BIOS: install, sweep, a dead slot, the saved default, report, uninstall" {
 	write_mixed_sweep

@@ -6,7 +6,10 @@ load sweep
 load ../install/home
 load ../install/cuts
 
-setup() { enter "$BATS_TEST_TMPDIR"; }
+setup() {
+	need mmdebstrap
+	enter "$BATS_TEST_TMPDIR"
+}
 
 @test "power cuts lose no flushed record, repeat no slot and change nothing else" {
 	write_sweep s.ini boots=6 menu_wait=0 watchdog=off loads=syscall <<-EOF

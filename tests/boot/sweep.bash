@@ -37,8 +37,8 @@ report_to() {
 # boot_alone LOG bios|uefi QEMU_ARGUMENT...: boots as a real machine would, until it powers off.
 boot_alone() {
 	local firmware=()
-	[ "$2" = bios ] || firmware=(-drive 'if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE.fd'
-		-drive 'if=pflash,format=raw,snapshot=on,file=/usr/share/OVMF/OVMF_VARS.fd')
+	[ "$2" = bios ] || firmware=(-drive "if=pflash,format=raw,readonly=on,file=$(ovmf CODE)"
+		-drive "if=pflash,format=raw,snapshot=on,file=$(ovmf VARS)")
 	timeout 600 qemu-system-x86_64 -machine q35 -accel tcg -cpu Nehalem -m 512 -nodefaults \
 		-display none -serial "file:$1" "${firmware[@]}" "${@:3}" </dev/null
 }

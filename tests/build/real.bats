@@ -6,7 +6,7 @@ load ../common
 setup_file() {
 	cat >"$BATS_FILE_TMPDIR/four.ini" <<-EOF
 		[sweep]
-		source = ${LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
+		source = $(linux_tarball)
 		config = tinyconfig tiny
 		boots = 2
 		runs = 1

@@ -102,6 +102,7 @@ cpuinfo() {
 }
 
 @test "this machine has the level that the dynamic loader finds, from every source" {
+	need cpuid
 	local level
 	level=$(/lib64/ld-linux-x86-64.so.2 --help | sed -n 's/.*x86-64-v\(.\) (supported.*/\1/p' | head -1)
 	cpuid -r >dump

@@ -113,14 +113,37 @@ zsh_makes() {
 	same 'bootvet run -o out march.ini' "$(zsh_makes 'bootvet run -o out ma')"
 }
 
-@test "on a system without apt, the build names the files that it lacks" {
-	mkdir bin
-	for program in bash dirname grep; do
-		ln -s "$(command -v $program)" bin
+# stand_in PROGRAM: a package manager that only writes its arguments down, on an otherwise bare PATH.
+stand_in() {
+	mkdir -p bin
+	for program in bash dirname env; do
+		ln -sf "$(command -v $program)" bin
 	done
-	ln -s /bin/true bin/pacman
-	run -2 env PATH="$PWD/bin" CC=false "$TOP/tools/packages.sh" check build
-	holds "$output" '/usr/include/archive.h [libarchive-dev]'
-	holds "$output" 'pacman -F /usr/bin/cc'
-	[[ $output != *dpkg-source* ]]
+	printf '#!/bin/sh\necho 0\n' >bin/id
+	printf '#!/bin/sh\necho "$*" >%s/asked\n' "$PWD" >"bin/$1"
+	chmod +x bin/id "bin/$1"
+}
+
+@test "on Fedora and Arch, what is missing is named and installed by their own names" {
+	stand_in dnf
+	run -2 env PATH="$PWD/bin" CC=false PACKAGER=dnf "$TOP/tools/packages.sh" check build
+	holds "$output" 'sudo dnf install gcc binutils'
+	holds "$output" ' libarchive-devel '
+	[[ $output != *dpkg* && ! -e asked ]]
+	env PATH="$PWD/bin" CC=false PACKAGER=dnf "$TOP/tools/packages.sh" install build
+	[[ $(cat asked) == 'install -y '*' zydis-devel curl' ]]
+
+	stand_in pacman
+	env PATH="$PWD/bin" CC=false PACKAGER=pacman "$TOP/tools/packages.sh" install build
+	[[ $(cat asked) == '-S --needed --noconfirm gcc '*' zydis curl' ]]
+}
+
+@test "on another system, the build names the files that it lacks" {
+	stand_in none
+	run -2 env PATH="$PWD/bin" CC=false PACKAGER=other "$TOP/tools/packages.sh" install build
+	holds "$output" '<archive.h>'
+}
+
+@test "all three distributions have a package for everything that the build and a sweep need" {
+	same '' "$(awk '$1 ~ /^(build|run|manual|debian)$/ && (NF != 5 || / -( |$)/)' "$TOP/tools/packages.list")"
 }

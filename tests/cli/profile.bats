@@ -13,6 +13,7 @@ toy() {
 }
 
 setup_file() {
+	need clang-19
 	cd "$BATS_FILE_TMPDIR" || return
 	toy vmlinux -fbasic-block-sections=labels
 	single-step ./vmlinux | trace-branches vmlinux loop >records

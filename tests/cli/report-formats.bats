@@ -36,6 +36,7 @@ widest() {
 }
 
 @test "names stay text in Markdown" {
+	need cmark-gfm
 	report 1 "$BATS_FILE_TMPDIR/rich" --format md
 	cmark-gfm --unsafe -e table -e autolink -e strikethrough out >page
 	# shellcheck disable=SC2016
@@ -68,6 +69,7 @@ print(*{row["variant"] for row in csv.DictReader(open("out", encoding="utf-8"))}
 }
 
 @test "junitparser reads the JUnit" {
+	need py:junitparser
 	report 1 "$BATS_FILE_TMPDIR/rich" --format junit --fail-on-regression 8.3
 	read_junit >cases
 	same "debug/speed load2: Failure

@@ -116,6 +116,7 @@ lab() {
 }
 
 @test "Markdown, HTML and CSV hold the matrix" {
+	need cmark-gfm
 	lab
 	report 1 logs --format md
 	holds "$(cmark-gfm -e table out | tr -d '\n')" "<td>m2</td><td>runs</td><td>runs</td><td>lacks avx2</td>"
@@ -132,6 +133,7 @@ m3 b crashed runs warn" "$(grep -v 'ok runs pass' cells)"
 }
 
 @test "junitparser and the kernel's parser read many machines" {
+	need py:junitparser
 	lab
 	report 1 logs --format junit
 	read_junit >cases

@@ -16,7 +16,7 @@ load ../common
 		[variant stock]
 		kernel = $(generic_kernel)/bzImage
 		[variant patched]
-		source = ${LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
+		source = $(linux_tarball)
 		config = tinyconfig tiny
 		idle_table = TIGERLAKE_L like KABYLAKE_L
 		idle.table = native

@@ -3,7 +3,6 @@
 # on a second disk, the kit. Needs common.bash and sweep.bash, or their TOP, BUILD and wait_for.
 
 HERE=$TOP/tests/install
-OVMF=/usr/share/OVMF
 QUICK="quiet console=ttyS0 mitigations=off cryptomgr.notests panic=-1 init=/usr/local/bin/drive"
 
 # The partitions, in MiB: 1 GRUB's, 2 the ESP, 3 for /boot, 4 spare, 5 the root.
@@ -85,13 +84,13 @@ machine() {
 	local start=()
 	case $1 in
 	uefi)
-		[ -f vars.fd ] || cp $OVMF/OVMF_VARS.fd vars.fd
-		start=(-drive "if=pflash,format=raw,readonly=on,file=$OVMF/OVMF_CODE.fd"
+		[ -f vars.fd ] || cp "$(ovmf VARS)" vars.fd
+		start=(-drive "if=pflash,format=raw,readonly=on,file=$(ovmf CODE)"
 			-drive 'if=pflash,format=raw,file=vars.fd')
 		;;
 	secure)
-		[ -f vars.fd ] || cp $OVMF/OVMF_VARS.ms.fd vars.fd
-		start=(-drive "if=pflash,format=raw,readonly=on,file=$OVMF/OVMF_CODE.secboot.fd"
+		[ -f vars.fd ] || cp "$(ovmf VARS ms)" vars.fd
+		start=(-drive "if=pflash,format=raw,readonly=on,file=$(ovmf CODE secboot)"
 			-drive 'if=pflash,format=raw,file=vars.fd' -global ICH9-LPC.disable_s3=1
 			-global 'driver=cfi.pflash01,property=secure,value=on')
 		;;

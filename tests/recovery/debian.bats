@@ -28,9 +28,9 @@ died_and_came_home() {
 
 @test "the next slot puts a panic's text from pstore into the reason, and frees the firmware's room" {
 	pack_debian die=first boots=2
-	cp /usr/share/OVMF/OVMF_VARS.fd variables.fd
+	cp "$(ovmf VARS)" variables.fd
 	boot_unwatched serial.log bios \
-		-drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE.fd \
+		-drive "if=pflash,format=raw,readonly=on,file=$(ovmf CODE)" \
 		-drive if=pflash,format=raw,file=variables.fd
 	report_to report.json disk.img
 	same 'crashed ok' "$(statuses report.json)"

@@ -75,7 +75,7 @@ read_ktap() {
 	cache=$(bash -c '. "$1/tools/common.sh" && echo "$cache"' - "$TOP")
 	parser=$(find "$cache"/linux/*/tools/testing/kunit -name kunit.py | head -1)
 	if [ -z "$parser" ]; then
-		tar -xf "${LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}" --wildcards '*/tools/testing/kunit'
+		tar -xf "$(linux_tarball)" --wildcards '*/tools/testing/kunit'
 		parser=$(echo ./*/tools/testing/kunit/kunit.py)
 	fi
 	PYTHONUTF8=1 /usr/bin/python3 -B "$parser" parse "$PWD/out" | grep -o 'Testing complete.*\|ERROR.*'

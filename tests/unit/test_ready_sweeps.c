@@ -11,7 +11,7 @@ static const char *const expansions[][2] = {
 	{ "autofdo.ini", "thinlto autofdo" },
 	{ "compilers.ini", "gcc clang thinlto" },
 	{ "cores.ini", "p-cores e-cores" },
-	{ "demo.ini", "6.12 6.12-cloud 6.1-cloud" },
+	{ "demo.ini", "6.12 6.12-cloud newest-cloud" },
 	{ "governors.ini", "performance balance-performance balance-power power schedutil" },
 	{ "huge-pages.ini", "never always files-too" },
 	{ "idle-governors.ini", "menu teo" },

@@ -1,4 +1,3 @@
-HOST_LIBS += -lRmath -lcsv
 $(B)/host/cli/report/formats/html.o: cli/report/charts/report.css
 
 # The report's tests read serial logs that these two make.

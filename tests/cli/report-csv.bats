@@ -28,6 +28,14 @@ refused() {
 	holds "$output" "$1"
 }
 
+@test "quotes hold delimiters, line ends and quotes, and lines are counted through them" {
+	printf 'boot,kernel,seconds\r1, "a,""b""\r\nc" ,1\r\n2,5" disk,2\n3,"x"y",3\n' >in.csv
+	report 0 in.csv "${columns[@]}" --json
+	is '["a,\"b\" c","5\" disk","x\"y"]' '[.metrics[0].variants[].name | gsub("\\s"; " ")]'
+	{ cat in.csv && printf '4,"open,4\n5,b,5\n'; } >open.csv
+	refused in.csv:6: <open.csv
+}
+
 @test "the boot is the sample, and without --boot the report says what it assumes" {
 	clean >in.csv
 	report 0 in.csv "${columns[@]}" --json

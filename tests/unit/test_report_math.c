@@ -6,6 +6,41 @@
 #include "tests/report/noise.h"
 #include "tests/report/testing.h"
 
+#define assert_digits(value, wanted) assert_near((value) / (wanted), 1, 1e-9)
+
+/* From pt(), qt(), pf() and pchisq() of R's math library. */
+static void tails_match_r(void **state)
+{
+	(void)state;
+	assert_digits(t_two_sided(0.3, 1.7), 0.7968029183974);
+	assert_digits(t_two_sided(-2.5, 12), 0.02791539957133);
+	assert_digits(t_two_sided(30, 200), 5.724161208828e-76);
+	assert_digits(t_two_sided(2, 1e6), 0.04550053385132);
+	assert_digits(t_critical(0.05, 1), 12.70620473617);
+	assert_digits(t_critical(0.9, 7.5), 0.1299803322341);
+	assert_digits(t_critical(1e-9, 33), 8.418595600362);
+	assert_digits(t_critical(0.05, INFINITY), 1.95996398454);
+	assert_digits(f_upper(0.8, 9, 33), 0.6189187227413);
+	assert_digits(f_upper(1.3, 99, 1901), 0.02772787514221);
+	assert_digits(f_upper(400, 2, 15), 9.705152799205e-14);
+	assert_digits(chi_square_upper(3, 7), 0.8850022316432);
+	assert_digits(chi_square_upper(120, 99), 0.07424385580597);
+	assert_digits(chi_square_upper(200, 1), 2.088487583763e-45);
+}
+
+/* Data without noise, or without a difference, leads to these. */
+static void tails_have_their_limits(void **state)
+{
+	(void)state;
+	assert_true(t_two_sided(0, 5) == 1 && t_two_sided(INFINITY, 5) == 0);
+	assert_true(f_upper(0, 2, 5) == 1 && f_upper(INFINITY, 2, 5) == 0);
+	assert_true(chi_square_upper(0, 2) == 1 && chi_square_upper(INFINITY, 2) == 0);
+	assert_true(t_critical(1, 5) == 0 && isinf(t_critical(0, 5)));
+	assert_true(isnan(t_critical(0.05, 0)) && isnan(t_critical(NAN, 5)));
+	assert_true(isnan(t_two_sided(1, 0)) && isnan(t_two_sided(NAN, 5)));
+	assert_true(isnan(f_upper(NAN, 2, 5)) && isnan(chi_square_upper(NAN, 2)));
+}
+
 /* From scipy.stats.studentized_range in SciPy 1.10. */
 static void range_matches_scipy(void **state)
 {
@@ -15,6 +50,9 @@ static void range_matches_scipy(void **state)
 	assert_near(range_p(range_for(&cache, 3, 10), 3.5), 0.0771033, 1e-6);
 	assert_near(range_p(range_for(&cache, 10, 33), 4.47), 0.0840358, 1e-6);
 	assert_near(range_p(range_for(&cache, 100, 1901), 6.02), 0.0611316, 1e-5);
+	assert_near(range_p_direct(range_for(&cache, 3, 1), 6), 0.21955919, 1e-8);
+	assert_near(range_p_direct(range_for(&cache, 100, 2), 9), 0.26810179, 1e-8);
+	assert_near(range_p_direct(range_for(&cache, 1000, 33), 9), 0.01999413, 1e-8);
 	assert_near(range_critical(range_for(&cache, 3, 15), 0.05), 3.673378, 1e-5);
 	assert_near(range_critical(range_for(&cache, 100, 1901), 0.001), 7.339354, 1e-4);
 }
@@ -142,6 +180,8 @@ static void text_is_made_printable(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(tails_match_r),
+		cmocka_unit_test(tails_have_their_limits),
 		cmocka_unit_test(range_matches_scipy),
 		cmocka_unit_test(table_follows_the_integral),
 		cmocka_unit_test(selection_agrees_with_sorting),

@@ -2,8 +2,6 @@
 
 #include "cli/util/memory.h"
 
-#include <csv.h>
-
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 
@@ -12,10 +10,8 @@ struct reader {
 	size_t size, room;
 	struct row row;
 	size_t cell_room;
-	bool skips_empty, row_ended;
-	row_handler handler;
-	void *context;
-	int stop;
+	char delimiter;
+	unsigned int line;
 };
 
 static void trim(const char **text, size_t *size)
@@ -40,35 +36,39 @@ static void trim(const char **text, size_t *size)
 	}
 }
 
-static void take_cell(void *data, size_t size, void *context)
+/* Within quotes, a doubled quote stands for one, and every kind of line end is a line feed. */
+static void take_cell(struct reader *reader, const char *text, size_t size, bool quoted)
 {
-	struct reader *reader = context;
-	const char *text = data ? data : "";
-
 	trim(&text, &size);
-	if (!size && reader->skips_empty)
+	if (!size && reader->delimiter == ' ')
 		return;
 	if (reader->size + size + 1 > reader->room) {
 		reader->room = 2 * (reader->size + size + 1);
 		reader->text = xreallocarray(reader->text, reader->room, 1);
 	}
 	for (size_t i = 0; i < size; i++) {
-		bool no_break = i + 1 < size && memcmp(text + i, NO_BREAK_SPACE, 2) == 0;
+		char byte = text[i], next = (char)(i + 1 < size ? text[i + 1] : '\0');
 
-		reader->text[reader->size++] = (char)(no_break ? ' ' : text[i]);
-		i += no_break;
+		if (byte == NO_BREAK_SPACE[0] && next == NO_BREAK_SPACE[1]) {
+			byte = ' ';
+			i++;
+		} else if (byte == '\r') {
+			byte = '\n';
+			i += next == '\n';
+		} else if (quoted && byte == '"') {
+			i += next == '"';
+		}
+		reader->text[reader->size++] = byte;
 	}
 	reader->text[reader->size++] = '\0';
 	reader->row.count++;
 }
 
-static void take_row(int terminator, void *context)
+static int take_row(struct reader *reader, row_handler handler, void *context)
 {
-	struct reader *reader = context;
 	struct row *row = &reader->row;
 	const char *cell = reader->text;
 
-	(void)terminator;
 	if (row->count > reader->cell_room) {
 		reader->cell_room = row->count;
 		row->cells = xreallocarray(row->cells, row->count, sizeof(*row->cells));
@@ -77,51 +77,71 @@ static void take_row(int terminator, void *context)
 		row->cells[i] = cell;
 	while (row->count && !*row->cells[row->count - 1])
 		row->count--;
-	if (row->count && !reader->stop)
-		reader->stop = reader->handler(row, reader->context);
-	row->count = reader->size = 0;
-	reader->row_ended = true;
+	return row->count ? handler(row, context) : 0;
 }
 
-/* libcsv would take a tab for padding even where it is the delimiter. */
-static int is_padding(unsigned char byte)
+static bool ends_cell(const struct reader *reader, char byte)
 {
-	return byte == ' ';
+	return byte == reader->delimiter || byte == '\n' || byte == '\r' || !byte;
 }
 
-static int is_never_padding(unsigned char byte)
+static const char *skip_padding(const struct reader *reader, const char *text)
 {
-	(void)byte;
-	return false;
+	while (*text == ' ' && reader->delimiter != ' ')
+		text++;
+	return text;
+}
+
+/* A lone quote in the middle of a cell is part of it. NULL if the cell is never closed. */
+static const char *find_closing_quote(struct reader *reader, const char *text)
+{
+	for (; *text; text++) {
+		if (*text == '\n' || (*text == '\r' && text[1] != '\n'))
+			reader->line++;
+		else if (*text == '"' && text[1] == '"')
+			text++;
+		else if (*text == '"' && ends_cell(reader, *skip_padding(reader, text + 1)))
+			return text;
+	}
+	return NULL;
+}
+
+/* Returns the delimiter or the line end after the cell, or NULL if its quote is never closed. */
+static const char *read_cell(struct reader *reader, const char *text)
+{
+	const char *start = skip_padding(reader, text), *end = start;
+
+	if (*start != '"') {
+		while (!ends_cell(reader, *end))
+			end++;
+		take_cell(reader, start, (size_t)(end - start), false);
+		return end;
+	}
+	end = find_closing_quote(reader, ++start);
+	if (!end)
+		return NULL;
+	take_cell(reader, start, (size_t)(end - start), true);
+	return skip_padding(reader, end + 1);
 }
 
 int each_row(const char *text, char delimiter, row_handler handler, void *context,
 	     unsigned int *open_quote)
 {
-	struct reader reader = { .skips_empty = delimiter == ' ',
-				 .row_ended = true,
-				 .handler = handler,
-				 .context = context };
-	struct csv_parser parser;
+	struct reader reader = { .delimiter = delimiter };
+	int stop = 0;
 
-	csv_init(&parser, CSV_REPALL_NL);
-	csv_set_delim(&parser, (unsigned char)delimiter);
-	csv_set_space_func(&parser, delimiter == ' ' ? is_never_padding : is_padding);
-	/* A line at a time, since libcsv counts none. */
-	for (unsigned int line = 1; *text && !reader.stop; line++) {
-		size_t length = strcspn(text, "\r\n");
-
-		if (reader.row_ended)
-			reader.row.line = line;
-		reader.row_ended = false;
-		csv_parse(&parser, text, length, take_cell, take_row, &reader);
-		csv_parse(&parser, "\n", 1, take_cell, take_row, &reader);
-		text += length;
+	while (*text && !stop) {
+		reader.row.line = ++reader.line;
+		reader.row.count = reader.size = 0;
+		while ((text = read_cell(&reader, text)) && *text && *text == delimiter)
+			text++;
+		if (!text)
+			break;
+		stop = take_row(&reader, handler, context);
 		text += starts_with(text, "\r\n") ? 2 : *text != '\0';
 	}
-	*open_quote = reader.row_ended ? 0 : reader.row.line;
-	csv_free(&parser);
+	*open_quote = text ? 0 : reader.row.line;
 	free(reader.text);
 	free(reader.row.cells);
-	return reader.stop;
+	return stop;
 }

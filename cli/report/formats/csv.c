@@ -4,7 +4,16 @@
 #include "cli/report/sections/sections.h"
 #include "cli/util/memory.h"
 
-#include <csv.h>
+static void put_quoted(FILE *out, const char *text)
+{
+	fputc('"', out);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', out);
+		fputc(*text, out);
+	}
+	fputc('"', out);
+}
 
 /* A spreadsheet takes a cell that starts with one of these for a formula, even in quotes. */
 static void put_text(FILE *out, const char *text, char end)
@@ -18,7 +27,7 @@ static void put_text(FILE *out, const char *text, char end)
 		plain = xasprintf("'%s", formula);
 	}
 	if (strpbrk(plain, "\",; "))
-		csv_fwrite(out, plain, strlen(plain));
+		put_quoted(out, plain);
 	else
 		fputs(plain, out);
 	fputc(end, out);

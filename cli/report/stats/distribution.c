@@ -1,17 +1,22 @@
 #include "cli/report/stats/distribution.h"
 
+#include "cli/report/stats/range_integral.h"
+#include "cli/report/stats/special.h"
 #include "cli/util/index.h"
 #include "cli/util/memory.h"
 
-#define MATHLIB_STANDALONE
-#include <Rmath.h>
+#include <math.h>
 
-#define POWER 0.8
+/* The normal quantile of a power of 80%. */
+#define POWER_QUANTILE 0.8416212335729143
+/* With more degrees of freedom, Student's t is the normal distribution to rounding. */
+#define NORMAL_DF 1e10
+#define MOST_NEWTON_STEPS 100
 
 /* The table holds log p at the Chebyshev points of each unit of Q. */
 #define PIECES 16
 #define POINTS 9
-/* ptukey() gives the upper tail as 1 minus the lower, so below this it is mostly rounding. */
+/* No decision rests on a smaller p, so there a bound stands in for the integral. */
 #define SMALLEST_INTEGRAL 1e-8
 
 struct range {
@@ -27,29 +32,52 @@ struct range {
 
 double t_two_sided(double t, double df)
 {
-	return 2 * pt(-fabs(t), df, true, false);
+	return df > NORMAL_DF ? erfc(fabs(t) / M_SQRT2) : beta_below(t * t / df, df / 2, 0.5);
 }
 
+/* How fast t_two_sided() falls with log t. */
+static double t_slope(double t, double df)
+{
+	if (df > NORMAL_DF)
+		return t * exp(-t * t / 2) * M_2_SQRTPI / M_SQRT2;
+	return 2 * exp(beta_log_factor(t * t / df, df / 2, 0.5));
+}
+
+/* log p is concave in log t, so Newton's method never overshoots when it starts from above. */
 double t_critical(double alpha, double df)
 {
-	return qt(alpha / 2, df, false, false);
+	double square = -2 * log(alpha), t;
+
+	if (!(df > 0))
+		return NAN;
+	t = sqrt(df > NORMAL_DF ? square : df * expm1(square / df));
+	for (int i = 0; i < MOST_NEWTON_STEPS && t > 0; i++) {
+		double p = t_two_sided(t, df), step = log(p / alpha) * p / t_slope(t, df);
+
+		if (!isfinite(step))
+			break;
+		t *= exp(step);
+		if (fabs(step) < 1e-7)
+			break;
+	}
+	return t;
 }
 
 double f_upper(double f, double df1, double df2)
 {
-	return pf(f, df1, df2, false, false);
+	return beta_below(f * df1 / df2, df2 / 2, df1 / 2);
 }
 
 double chi_square_upper(double x, double df)
 {
-	return pchisq(x, df, false, false);
+	return gamma_above(x / 2, df / 2);
 }
 
 /* The normal approximation to the non-central t (Abramowitz and Stegun, 26.7.10), inverted. */
 double detectable_errors(double critical, double df)
 {
 	return critical * (1 - 1 / (4 * df)) +
-	       qnorm(POWER, 0, 1, true, false) * sqrt(1 + critical * critical / (2 * df));
+	       POWER_QUANTILE * sqrt(1 + critical * critical / (2 * df));
 }
 
 struct range *range_for(struct range_cache *cache, uint32_t means, double df)
@@ -92,11 +120,10 @@ double range_p_direct(const struct range *range, double q)
 {
 	double bound = upper_bound(range, q);
 
-	/* ptukey() needs two degrees of freedom. */
-	if (range->means == 2 || range->df < 2 || bound < SMALLEST_INTEGRAL)
+	if (range->means == 2 || bound < SMALLEST_INTEGRAL)
 		return bound;
 	return fmax(bound / pair_count(range),
-		    fmin(bound, ptukey(q, 1, range->means, range->df, false, false)));
+		    fmin(bound, range_integral(q, range->means, range->df)));
 }
 
 static double chebyshev_point(int index)
@@ -130,7 +157,7 @@ double range_p(struct range *range, double q)
 {
 	int piece;
 
-	if (range->means == 2 || range->df < 2 || !(q < PIECES))
+	if (range->means == 2 || !(q < PIECES))
 		return range_p_direct(range, q);
 	piece = (int)q;
 	for (int i = 0; i < POINTS && !range->filled[piece]; i++)
@@ -146,7 +173,7 @@ double range_p(struct range *range, double q)
 	return fmin(1, exp(interpolate(range->log_p[piece], q - piece)));
 }
 
-/* qtukey() is good to four digits only, and fails in the far tail. */
+/* Bisects between the Q of one pair and Bonferroni's. */
 static double solve(struct range *range, double alpha)
 {
 	double low = M_SQRT2 * t_critical(alpha, range->df);

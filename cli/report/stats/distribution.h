@@ -1,4 +1,4 @@
-/* The distributions that the report needs, from R's math library. */
+/* The distributions that the report needs. */
 #pragma once
 
 #include <stddef.h>

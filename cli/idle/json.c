@@ -50,7 +50,8 @@ static json_t *state_json(const struct idle_study *study, size_t s)
 	set(object, "name", json_text(state->name));
 	set(object, "hint", hint(state));
 	set(object, "idle_share", json_number(all->idle_share[s]));
-	set(object, "deep", json_boolean(state->deep));
+	set(object, "deep",
+	    state->depth == DEPTH_UNKNOWN ? json_null() : json_boolean(state->depth == DEPTH_DEEP));
 	set(object, "latency_us", count((double)state->latency));
 	set(object, "residency_us", count((double)state->residency));
 	set(object, "enabled", json_boolean(state->enabled));

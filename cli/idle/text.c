@@ -30,11 +30,11 @@ static void print_answer(const struct idle_study *study)
 		printf("%s", setup->driver);
 	if (setup->table != TABLE_NONE)
 		printf(setup->table == TABLE_ACPI ? " with ACPI's states" : " with its own table");
-	if (last && last->deep && last->hint == NO_HINT)
+	if (last && last->depth == DEPTH_DEEP && last->hint == NO_HINT)
 		printf(", down to %s", last->name);
 	else if (deepest)
 		printf(", down to %s (MWAIT 0x%02x)", deepest->name, (unsigned int)deepest->hint);
-	else if (setup->table != TABLE_NONE)
+	else if (setup->table != TABLE_NONE || (last && last->depth == DEPTH_UNKNOWN))
 		printf(", to a depth that is not known");
 	puts(setup->hypervisor ? ", in a virtual machine" : "");
 }

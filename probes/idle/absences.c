@@ -79,6 +79,14 @@ static const char *file_reason(const struct idle_setup *setup, int error, const 
 	return is_refusal(error) ? "needs root" : otherwise;
 }
 
+static bool lacks_hints(const struct idle_setup *setup)
+{
+	for (size_t i = 0; i < setup->state_count; i++)
+		if (depth_lacks_hint(&setup->states[i]))
+			return true;
+	return false;
+}
+
 size_t study_absences(const struct idle_study *study, struct idle_absence *absences)
 {
 	const struct idle_setup *setup = &study->setup;
@@ -93,6 +101,12 @@ size_t study_absences(const struct idle_study *study, struct idle_absence *absen
 		{ !setup->vendor[0], { "CPU model", NOT_CAPTURED } },
 		{ !setup->driver[0], { "driver", no_sysfs } },
 		{ !setup->state_count && !setup->whole, { "states", no_sysfs } },
+		{ setup->state_count && setup->table == TABLE_NONE &&
+			  streq(setup->driver, "intel_idle"),
+		  { "table", "the states' names and descriptions don't show whose it is" } },
+		{ lacks_hints(setup),
+		  { "MWAIT hints",
+		    "no description gives them, so depth is estimated from latency, or unknown" } },
 		{ !setup->has_cpuid, { "CPUID leaf 5", NOT_CAPTURED } },
 		{ setup->cmdline_error,
 		  { "command line",

@@ -1,11 +1,10 @@
-/* Which CPU it is, by CPUID or else by what the kernel says, and what follows for its states. */
+/* Which CPU it is, by CPUID or else by what the kernel says. */
 #include "lib/number.h"
 #include "probes/idle/setup.h"
 
 #define CPUID_MWAIT 5
 #define ECX_MONITOR (1U << 3)
 #define ECX_HYPERVISOR (1U << 31)
-#define HINT_C6 0x20
 
 static void read_cpuinfo(const struct machine *machine, struct idle_setup *setup)
 {
@@ -72,16 +71,6 @@ static bool read_cpuid(const struct machine *machine, uint32_t cpu, struct idle_
 	return true;
 }
 
-static bool is_deep(const struct idle_setup *setup, const struct idle_state *state)
-{
-	/* ACPI enters C2 and deeper states through a port where it doesn't use MWAIT. */
-	if (state->hint == NO_HINT)
-		return starts_with(state->desc, "ACPI IOPORT");
-	if (setup->foreign || setup->family->traits & CC6_OF_XEON_PHI)
-		return hint_depth(state->hint) > 1;
-	return hint_depth(state->hint) >= hint_depth(HINT_C6);
-}
-
 void identity_read(const struct machine *machine, struct idle_setup *setup)
 {
 	auto_strlist struct strlist parameters = { 0 };
@@ -106,6 +95,4 @@ void identity_read(const struct machine *machine, struct idle_setup *setup)
 		snprintf(setup->driver, sizeof(setup->driver), "none");
 	setup->lacks_intel_idle = setup->whole && machine_list(machine, &parameters,
 							       "/sys/module/intel_idle/parameters");
-	for (size_t i = 0; i < setup->state_count; i++)
-		setup->states[i].deep = is_deep(setup, &setup->states[i]);
 }

@@ -1,5 +1,5 @@
 /*
- * The facts are from Linux 6.12: model numbers from asm/intel-family.h, addresses from
+ * The facts are from Linux 7.2: model numbers from asm/intel-family.h, addresses from
  * asm/msr-index.h, hints from intel_idle.c, energy units from intel_rapl_common.c, and energy
  * domains and the codes of MSR 0xE2 from turbostat.c. Which counters a family has is from
  * arch/x86/events/intel/cstate.c and turbostat.c, less those for states that it can't ask for.
@@ -66,6 +66,7 @@ FAMILY(skylake_x, CC(6) | PC(2) | PC(6), FIXED_SERVER, 0x20, xeon_limits);
 FAMILY(ice, CC(6) | CC(7) | TO_PC10, CLIENT | RAPL_DRAM, 0x60, haswell_limits);
 FAMILY(ice_x, CC(1) | CC(6) | PC(2) | PC(6), FIXED_SERVER, 0x20, xeon_limits);
 FAMILY(sapphire, CC(1) | CC(6) | PC(2) | PC(6), SERVER, 0x20, xeon_limits);
+FAMILY(diamond, CC(1) | CC(6) | PC(2) | PC(6), 0, 0x20, xeon_limits);
 FAMILY(alder, CC(1) | CC(6) | CC(7) | TO_PC6 | PC(8) | PC(10), CLIENT, 0x60, haswell_limits);
 FAMILY(lunar, CC(1) | CC(6) | CC(7) | PC(2) | PC(6) | PC(10), CLIENT, 0x60, haswell_limits);
 FAMILY(phi, CC(6) | TO_PC6, FIXED_SERVER | CC6_OF_XEON_PHI, 0x10, xeon_limits);
@@ -89,6 +90,7 @@ const struct idle_family family_unknown = {
 
 /* A table that Linux 6.12 has, and whose first release is older or not known. */
 #define OLD "6.12"
+#define IN_FAMILY(family, number) ((family) == 6 ? (number) : (family) << 8 | (number))
 
 static const struct idle_model models[] = {
 	{ 0x1a, "Nehalem-EP", &nehalem, OLD },
@@ -127,6 +129,7 @@ static const struct idle_model models[] = {
 	{ 0x7e, "Ice Lake", &ice, NULL },
 	{ 0x85, "Knights Mill", &phi, OLD },
 	{ 0x86, "Snow Ridge", &snow_ridge, OLD },
+	{ 0x8a, "Lakefield", &ice, NULL },
 	{ 0x8c, "Tiger Lake", &ice, NULL },
 	{ 0x8d, "Tiger Lake", &ice, NULL },
 	{ 0x8e, "Kaby Lake or Coffee Lake", &skylake, OLD },
@@ -153,15 +156,21 @@ static const struct idle_model models[] = {
 	{ 0xbf, "Raptor Lake", &alder, NULL },
 	{ 0xc5, "Arrow Lake", &alder, NULL },
 	{ 0xc6, "Arrow Lake", &alder, NULL },
-	{ 0xcc, "Panther Lake", &family_unknown, "7.1" },
+	{ 0xcc, "Panther Lake", &lunar, "7.1" },
 	{ 0xcf, "Emerald Rapids", &sapphire, OLD },
-	{ 0xdd, "Clearwater Forest", &family_unknown, "6.14" },
+	{ 0xd5, "Wildcat Lake", &lunar, NULL },
+	{ 0xd7, "Bartlett Lake", &alder, NULL },
+	{ 0xdd, "Clearwater Forest", &sapphire, "6.14" },
+	{ 0xe5, "Panther Lake", &family_unknown, NULL },
+	{ IN_FAMILY(18, 0x01), "Nova Lake", &lunar, NULL },
+	{ IN_FAMILY(18, 0x03), "Nova Lake", &lunar, NULL },
+	{ IN_FAMILY(19, 0x01), "Diamond Rapids", &diamond, NULL },
 };
 
 const struct idle_model *model_find(uint32_t family, uint32_t number)
 {
-	for (size_t i = 0; family == 6 && i < ARRAY_SIZE(models); i++)
-		if (models[i].number == number)
+	for (size_t i = 0; family && number <= UINT8_MAX && i < ARRAY_SIZE(models); i++)
+		if (models[i].number == IN_FAMILY(family, number))
 			return &models[i];
 	return NULL;
 }

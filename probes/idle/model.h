@@ -63,14 +63,14 @@ struct idle_family {
 };
 
 struct idle_model {
-	uint32_t number; /* in family 6 */
+	uint32_t number; /* in family 6; see IN_FAMILY() for the others */
 	const char *name;
 	const struct idle_family *family;
 	const char *table_in; /* a Linux release whose intel_idle has a table for it, or NULL */
 };
 
 /* The Linux release against which a table_in of NULL was checked. */
-#define MODELS_CHECKED_AGAINST "7.3"
+#define MODELS_CHECKED_AGAINST "7.2"
 
 #define NO_HINT (-1)
 #define LIMIT_UNKNOWN (-1)

@@ -17,6 +17,7 @@ static const struct {
 				   "0" },
 	[PARAMETER_NO_ACPI] = { "intel_idle.no_acpi", "intel_idle/parameters/no_acpi", "N" },
 	[PARAMETER_NO_NATIVE] = { "intel_idle.no_native", "intel_idle/parameters/no_native", "N" },
+	[PARAMETER_TABLE] = { .name = "intel_idle.table" },
 	[PARAMETER_ACPI_MAX_CSTATE] = { .name = "processor.max_cstate" },
 	[PARAMETER_NO_CST] = { .name = "processor.nocst" },
 	[PARAMETER_ACPI] = { .name = "acpi" },

@@ -79,6 +79,8 @@ int setup_read(const struct machine *machine, struct idle_setup *setup)
 	if (err)
 		return err;
 	identity_read(machine, setup);
+	depths_find(setup);
+	table_find(machine, setup);
 	read_latency_limits(machine, setup);
 	try_msrs(machine, setup);
 	for (size_t i = 0; i < setup->package_count; i++)
@@ -108,14 +110,16 @@ const struct idle_state *setup_deepest(const struct idle_setup *setup)
 		if (state->enabled && state->hint != NO_HINT &&
 		    (!deepest || hint_depth(state->hint) >= hint_depth(deepest->hint)))
 			deepest = state;
+		else if (state->enabled && depth_lacks_hint(state))
+			deepest = NULL;
 	}
 	return deepest;
 }
 
-bool setup_has_deep_state(const struct idle_setup *setup)
+bool setup_may_sleep_deeply(const struct idle_setup *setup)
 {
 	for (size_t i = 0; i < setup->state_count; i++)
-		if (setup->states[i].enabled && setup->states[i].deep)
+		if (setup->states[i].enabled && setup->states[i].depth != DEPTH_SHALLOW)
 			return true;
 	return false;
 }

@@ -29,6 +29,12 @@ enum core_kind {
 	CORE_KINDS,
 };
 
+enum state_depth {
+	DEPTH_UNKNOWN,
+	DEPTH_SHALLOW,
+	DEPTH_DEEP,
+};
+
 /* On x86 all CPUs share one table of states. */
 struct idle_state {
 	size_t index; /* in sysfs */
@@ -38,7 +44,7 @@ struct idle_state {
 	struct cpu_list disabled;
 	enum idle_disabler disabled_by;
 	bool enabled; /* on any CPU */
-	bool deep;
+	enum state_depth depth;
 };
 
 struct idle_cpu {
@@ -98,11 +104,18 @@ struct idle_setup {
 int setup_read(const struct machine *machine, struct idle_setup *setup);
 void setup_free(struct idle_setup *setup);
 
-/* The enabled state with the deepest MWAIT hint, or NULL. */
+/* The enabled state with the deepest MWAIT hint. NULL if a later one without a hint may be deeper.
+ */
 const struct idle_state *setup_deepest(const struct idle_setup *setup);
-bool setup_has_deep_state(const struct idle_setup *setup);
+/* Whether an enabled state is deep, or of unknown depth. */
+bool setup_may_sleep_deeply(const struct idle_setup *setup);
 /* The hint_depth() that the CPU offers, by CPUID leaf 5 and its family; 0 if not known. */
 int setup_offered_depth(const struct idle_setup *setup);
+/* Whether the state may be deep, and its description doesn't say how it is entered. */
+bool depth_lacks_hint(const struct idle_state *state);
+/* By name or description: one that intel_idle took from _CST or _LPI, or from its own table. */
+bool state_is_intel_idles_acpi(const struct idle_state *state);
+bool state_is_native(const struct idle_state *state);
 /* "native", "acpi" or NULL. */
 const char *table_name(enum idle_table table);
 /* "driver", "cmdline", "user" or NULL. */
@@ -114,4 +127,6 @@ const char *core_kind_name(enum core_kind kind);
 int topology_read(const struct machine *machine, struct idle_setup *setup);
 int states_read(const struct machine *machine, struct idle_setup *setup);
 void identity_read(const struct machine *machine, struct idle_setup *setup);
+void depths_find(struct idle_setup *setup);
+void table_find(const struct machine *machine, struct idle_setup *setup);
 int devices_read(const struct machine *machine, struct idle_setup *setup);

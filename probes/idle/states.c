@@ -23,7 +23,7 @@ static int64_t read_microseconds(const struct machine *machine, const struct idl
 	return parse_u32(text, &value) ? -1 : (int64_t)value;
 }
 
-/* "MWAIT 0x60" from intel_idle's tables, "ACPI FFH MWAIT 0x60" from the firmware's. */
+/* "MWAIT 0x60" from intel_idle's tables; with "ACPI FFH " or "ACPI LPI " from the firmware's. */
 static int hint_of(const char *desc)
 {
 	const char *word = strstr(desc, "MWAIT ");
@@ -108,28 +108,32 @@ static uint32_t find_states(const struct machine *machine, const struct idle_set
 	return found;
 }
 
-/* Each driver names and describes its states in its own way, so a paste needn't name it. */
-static void infer_table(struct idle_setup *setup)
+/* Linux 7.3 began with names such as C1_LPI, and then moved the mark to the description. */
+bool state_is_intel_idles_acpi(const struct idle_state *state)
 {
-	bool intel_idle = streq(setup->driver, "intel_idle");
+	return strstr(state->name, "_ACPI") || strstr(state->name, "_LPI") ||
+	       starts_with(state->desc, "ACPI LPI MWAIT");
+}
+
+bool state_is_native(const struct idle_state *state)
+{
+	return starts_with(state->desc, "MWAIT 0x") && state->hint != NO_HINT;
+}
+
+/* Each driver names and describes its states in its own way, so a paste needn't name it. */
+static const char *infer_driver(const struct idle_setup *setup)
+{
 	const char *driver = "";
 
 	for (size_t i = 0; i < setup->state_count; i++) {
 		const struct idle_state *state = &setup->states[i];
-		bool named = state->name[0] == 'C', by_acpi = starts_with(state->desc, "ACPI");
 
-		if (strstr(state->name, "_ACPI") || (intel_idle && by_acpi))
-			setup->table = TABLE_ACPI;
-		else if (starts_with(state->desc, "MWAIT") || (intel_idle && named))
-			setup->table = TABLE_NATIVE;
-		else if (named && by_acpi)
+		if (state_is_intel_idles_acpi(state) || state_is_native(state))
+			return "intel_idle";
+		if (state->name[0] == 'C' && starts_with(state->desc, "ACPI"))
 			driver = "acpi_idle";
 	}
-	if (!setup->driver[0])
-		snprintf(setup->driver, sizeof(setup->driver), "%s",
-			 setup->table == TABLE_NONE ? driver : "intel_idle");
-	if (!streq(setup->driver, "intel_idle"))
-		setup->table = TABLE_NONE;
+	return driver;
 }
 
 int states_read(const struct machine *machine, struct idle_setup *setup)
@@ -146,6 +150,7 @@ int states_read(const struct machine *machine, struct idle_setup *setup)
 	for (size_t index = 0; !err && index < IDLE_MAX_STATES; index++)
 		if (found >> index & 1)
 			err = read_state(machine, setup, index);
-	infer_table(setup);
+	if (!setup->driver[0])
+		snprintf(setup->driver, sizeof(setup->driver), "%s", infer_driver(setup));
 	return err;
 }

@@ -6,7 +6,7 @@
 #include "probes/probe.h"
 
 #define IDLE_MAX_FINDINGS 32
-#define IDLE_MAX_ABSENCES 12
+#define IDLE_MAX_ABSENCES 14
 #define IDLE_MAX_SECONDS 600
 /* What can be demanded. */
 #define IDLE_DRIVERS "intel_idle acpi_idle haltpoll none"

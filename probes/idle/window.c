@@ -53,6 +53,7 @@ static void sum_requests(const struct span *span, enum core_kind kind, struct co
 	const struct idle_setup *setup = span->setup;
 	struct tally idle = { 0 }, deep = { 0 }, entries = { 0 };
 	size_t counted_cpus = 0;
+	bool unknown_used = false;
 
 	for (size_t s = 0; s < setup->state_count; s++) {
 		for (enum state_count count = 0; count < STATE_COUNTS; count++) {
@@ -70,18 +71,21 @@ static void sum_requests(const struct span *span, enum core_kind kind, struct co
 		}
 		tally_add(&idle, group->counts[s][STATE_TIME]);
 		tally_add(&entries, group->counts[s][STATE_USAGE]);
-		if (setup->states[s].deep)
+		if (setup->states[s].depth == DEPTH_DEEP)
 			tally_add(&deep, group->counts[s][STATE_TIME]);
+		else if (setup->states[s].depth == DEPTH_UNKNOWN)
+			unknown_used |= group->counts[s][STATE_TIME] > 0;
 	}
 	for (size_t s = 0; s < setup->state_count; s++)
 		group->idle_share[s] = group->counts[s][STATE_TIME] / tally_sum(&idle);
 	group->wakeups = tally_sum(&entries) / span->seconds;
 
-	/* These need every state's time, and the first needs to know what each state is. */
+	/* These need every state's time, and the first needs to know the depth of each that was
+	 * used. */
 	group->asked_deep = group->busy = NAN;
 	if (!idle.count || idle.count < setup->state_count)
 		return;
-	if (setup->states[setup->state_count - 1].desc[0])
+	if (!unknown_used)
 		group->asked_deep = deep.sum / idle.sum;
 	if (span->seconds > 0)
 		group->busy = fmax(0, 1 - idle.sum / 1e6 / (double)counted_cpus / span->seconds);

@@ -6,7 +6,7 @@
 set -euo pipefail
 
 declare -A the=(
-	[model]=154 [packages]=1 [cores]=2 [threads]=2 [atoms]=0 [offline]=-1 [seconds]=0
+	[family]=6 [model]=154 [packages]=1 [cores]=2 [threads]=2 [atoms]=0 [offline]=-1 [seconds]=0
 	[driver]=intel_idle [cmdline]=ro [flags]=monitor [leaf5]='' [e2]=0x8 [wrap]=0 [msrs]=1
 	# NAME:HINT:LATENCY:PERCENT of the time, after POLL
 	[states]='C1E:0x01:2:1 C6:0x20:170:8 C10:0x60:230:90'
@@ -72,8 +72,8 @@ states() {
 
 echo "/proc/uptime:$((100 + seconds)).25 0.00"
 echo "/proc/cmdline:${the[cmdline]}"
-printf '/proc/cpuinfo:%s\t: %s\n' vendor_id GenuineIntel 'cpu family' 6 model "${the[model]}" \
-	'model name' 'Test CPU' flags "${the[flags]}"
+printf '/proc/cpuinfo:%s\t: %s\n' vendor_id GenuineIntel 'cpu family' "${the[family]}" \
+	model "${the[model]}" 'model name' 'Test CPU' flags "${the[flags]}"
 echo "$sys/cpuidle/current_driver:${the[driver]}"
 echo "$sys/cpuidle/current_governor:menu"
 [ -z "${the[leaf5]}" ] || echo "/dev/cpu/0/cpuid@0x5.0x0:0x40 0x40 0x3 ${the[leaf5]}"

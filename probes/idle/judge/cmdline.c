@@ -37,7 +37,7 @@ static void harmless(struct judge *judge, enum idle_parameter parameter, const c
 /* A paste without states doesn't show that the deep ones are gone. */
 static bool may_have_deep_state(const struct idle_setup *setup)
 {
-	return setup_has_deep_state(setup) ||
+	return setup_may_sleep_deeply(setup) ||
 	       (!setup->state_count && !streq(setup->driver, "none"));
 }
 
@@ -71,6 +71,10 @@ static void judge_switches(struct judge *judge)
 			"leaves intel_idle without states on a CPU that it has no table for");
 	if (parameter_on(cmdline, PARAMETER_NO_NATIVE) && setup->table == TABLE_ACPI)
 		limit(judge, PARAMETER_NO_NATIVE, true, "makes intel_idle pass over its own table");
+	if (cmdline->given[PARAMETER_TABLE] && streq(setup->driver, "intel_idle"))
+		judge_find(judge, SEVERITY_NOTE, "cmdline-limit",
+			   "intel_idle.table replaces the latencies and target residencies by "
+			   "which the governor picks a state.");
 	if (parameter_is(cmdline, PARAMETER_NOHZ, "off"))
 		limit(judge, PARAMETER_NOHZ, true, "lets the timer tick wake every idle CPU");
 }
@@ -147,7 +151,7 @@ static void judge_states_off(struct judge *judge)
 		if (finding)
 			say(finding, ",");
 		else
-			finding = blame(judge, limit_severity(judge, setup_has_deep_state(setup)),
+			finding = blame(judge, limit_severity(judge, setup_may_sleep_deeply(setup)),
 					PARAMETER_STATES_OFF, "disables");
 		say(finding, " %s", setup->states[i].name);
 	}

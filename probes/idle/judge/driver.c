@@ -105,12 +105,15 @@ static bool say_depth(struct idle_finding *finding, const struct judge *judge)
 	const struct idle_state *last = &setup->states[setup->state_count - 1];
 	int offered = setup_offered_depth(setup);
 
-	for (size_t i = 0; i < setup->state_count; i++)
+	for (size_t i = 0; last->hint != NO_HINT && i < setup->state_count; i++)
 		if (hint_depth(setup->states[i].hint) > hint_depth(last->hint))
 			last = &setup->states[i];
 	if (last->hint == NO_HINT) {
-		say(finding,
-		    " The capture lacks the states' desc files, which tell how deep they are.");
+		say(finding, last->desc[0]
+				     ? " The kernel doesn't show their MWAIT hints, so whether "
+				       "they reach the CPU's deepest state can't be told."
+				     : " The capture lacks the states' desc files, which tell how "
+				       "deep they are.");
 		return false;
 	}
 	say(finding, " The deepest of them, %s, is MWAIT 0x%02x (%s)", last->name,
@@ -142,7 +145,7 @@ static void judge_fallback(struct judge *judge)
 	say(finding, ", and fell back to the firmware's ACPI states.");
 	if (say_depth(finding, judge) && !setup->hypervisor) {
 		finding->severity = SEVERITY_FAIL;
-		judge->cores_held |= !setup_has_deep_state(setup);
+		judge->cores_held |= !setup_may_sleep_deeply(setup);
 		say(finding, " Turn the deeper C-states on in the firmware's setup.");
 	}
 	if (!parameter_on(&setup->cmdline, PARAMETER_NO_NATIVE))

@@ -45,12 +45,12 @@ static void judge_by_user(struct judge *judge)
 		say(finding, "%s on ", state->name);
 		say_cpus(finding, setup, &state->disabled);
 		costs_depth |= !has_deeper_enabled(setup, state);
-		takes_deep |= state->deep;
+		takes_deep |= state->depth == DEPTH_DEEP;
 		example = state->index;
 	}
 	if (!finding)
 		return;
-	finding->severity = limit_severity(judge, !takes_deep || setup_has_deep_state(setup));
+	finding->severity = limit_severity(judge, !takes_deep || setup_may_sleep_deeply(setup));
 	say(finding, ".%s To enable one, write 0 to " SYSFS_CPU "/cpu*/cpuidle/state%zu/disable.",
 	    costs_depth ? "" : " A deeper state is still enabled.", example);
 }
@@ -63,8 +63,8 @@ static void judge_by_driver(struct judge *judge)
 	for (size_t i = 0; i < setup->state_count; i++) {
 		const struct idle_state *state = &setup->states[i];
 
-		if (state->disabled_by != DISABLED_BY_DRIVER || !state->deep ||
-		    setup_has_deep_state(setup))
+		if (state->disabled_by != DISABLED_BY_DRIVER || state->depth != DEPTH_DEEP ||
+		    setup_may_sleep_deeply(setup))
 			continue;
 		judge->cores_held = true;
 		judge_find(judge, SEVERITY_WARN, "state-disabled",
@@ -101,7 +101,7 @@ static bool rules_out_any(const struct idle_setup *setup, int64_t limit)
 static bool spares_deep_state(const struct idle_setup *setup, int64_t limit)
 {
 	for (size_t i = 0; i < setup->state_count; i++)
-		if (setup->states[i].enabled && setup->states[i].deep &&
+		if (setup->states[i].enabled && setup->states[i].depth != DEPTH_SHALLOW &&
 		    !rules_out(&setup->states[i], limit))
 			return true;
 	return false;

@@ -85,6 +85,9 @@ static void judge_group(struct judge *judge, enum core_kind kind)
 		    " They were busy for %.0f%% of the time with no program running: look for "
 		    "a kernel thread or an interrupt storm.",
 		    100 * group->busy);
+	} else if (isnan(group->asked_deep)) {
+		say(finding, " Which depth the kernel asked for is not known. Find what wakes "
+			     "them, and check the C-state limit in the firmware's setup.");
 	} else if (asked) {
 		say(finding,
 		    " The CPU demotes the requests: check the C-state limit and auto-demotion "
@@ -101,7 +104,7 @@ void judge_cores(struct judge *judge)
 
 	if (judge->cores_held)
 		return;
-	if (!setup_has_deep_state(setup)) {
+	if (!setup_may_sleep_deeply(setup)) {
 		judge_hidden_states(judge);
 	} else if (setup->hybrid) {
 		judge_group(judge, CORE_PERFORMANCE);

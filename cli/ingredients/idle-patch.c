@@ -40,6 +40,10 @@ uint32_t idle_model_relative(uint32_t model)
 		{ 0xba, 0x9a }, /* its mobile parts */
 		{ 0xbf, 0x97 }, /* Raptor Lake-S */
 		{ 0xcf, 0x8f }, /* Emerald Rapids: Sapphire Rapids */
+		{ 0xd5, 0xcc }, /* Wildcat Lake: Panther Lake */
+		{ 0xd7, 0x97 }, /* Bartlett Lake: Alder Lake */
+		{ 0xdd, 0xaf }, /* Clearwater Forest: Sierra Forest, as from Linux 6.14 */
+		{ 0xe5, 0xcc }, /* Panther Lake-R: Panther Lake */
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++)
@@ -84,15 +88,40 @@ static uint32_t model_named(const struct idle_sources *sources, const char *want
 	return model;
 }
 
-static char *title_of(const struct idle_sources *sources, uint32_t wanted)
+/* NULL if the tree has no name for it. */
+static const char *name_of(const struct idle_sources *sources, uint32_t wanted,
+			   char name[NAME_BYTES])
 {
 	const char *at = sources->model_names;
-	char name[NAME_BYTES];
 
 	for (uint32_t model; (model = next_definition(&at, name));)
 		if (model == wanted)
-			return xasprintf("0x%02x (%s)", NUMBER_OF(model), bare_name(name));
-	return xasprintf("0x%02x", NUMBER_OF(wanted));
+			return bare_name(name);
+	return NULL;
+}
+
+static char *title_of(const struct idle_sources *sources, uint32_t model)
+{
+	char buffer[NAME_BYTES];
+	const char *name = name_of(sources, model, buffer);
+	char *title = xasprintf("0x%02x", NUMBER_OF(model));
+
+	if (FAMILY_OF(model) != 6)
+		xappend(&title, " of family %u", FAMILY_OF(model));
+	if (name)
+		xappend(&title, " (%s)", name);
+	return title;
+}
+
+/* How a sweep file names the model. A bare number would mean family 6. */
+static char *word_of(const struct idle_sources *sources, uint32_t model)
+{
+	char buffer[NAME_BYTES];
+	const char *name = name_of(sources, model, buffer);
+
+	if (FAMILY_OF(model) == 6)
+		return xasprintf("0x%02x", NUMBER_OF(model));
+	return xstrdup(name ? name : "host");
 }
 
 char *idle_model_parse(const struct idle_sources *sources, const char *word, uint32_t *model)
@@ -230,6 +259,7 @@ char *idle_patch_make(const struct idle_sources *sources, uint32_t model, uint32
 	CLEANUP(driver_free) struct driver driver = { .sources = sources };
 	auto_free char *title = title_of(sources, model);
 	auto_free char *related_title = title_of(sources, related);
+	auto_free char *word = word_of(sources, model);
 	struct line *own, *row;
 	char data[NAME_BYTES];
 
@@ -245,8 +275,8 @@ char *idle_patch_make(const struct idle_sources *sources, uint32_t model, uint32
 	if (!related)
 		return xasprintf(
 			"bootvet knows no model with the same cores as %s; name the one whose "
-			"table to reuse, as in \"idle_table = 0x%02x like ALDERLAKE_L\"",
-			title, NUMBER_OF(model));
+			"table to reuse, as in \"idle_table = %s like ALDERLAKE_L\"",
+			title, word);
 	row = find_row(&driver, related, data);
 	if (!row || !has_states(&driver, data))
 		return xasprintf("this tree's intel_idle has no table for model %s to reuse; after "

@@ -106,6 +106,16 @@ static void what_cannot_be_patched_is_explained(void **state)
 	assert_refused(&ancient, 0xb7, 0x97, "older than Linux 5.7");
 }
 
+static void a_model_of_another_family_is_not_advised_by_number(void **state)
+{
+	auto_free char *patch = NULL;
+	auto_free char *problem = idle_patch_make(&recent, INTEL_MODEL(18, 1), 0, &patch);
+
+	(void)state;
+	workspace_assert_holds(problem, "0x01 of family 18 (NEWEST)");
+	workspace_assert_holds(problem, "idle_table = NEWEST like");
+}
+
 static void a_word_that_is_no_model_is_explained(void **state)
 {
 	static const char *const words[][2] = {
@@ -130,6 +140,7 @@ int main(void)
 		workspace_test(a_row_without_states_is_replaced),
 		workspace_test(an_older_tree_gets_its_own_spelling),
 		cmocka_unit_test(what_cannot_be_patched_is_explained),
+		cmocka_unit_test(a_model_of_another_family_is_not_advised_by_number),
 		cmocka_unit_test(a_word_that_is_no_model_is_explained),
 	};
 

@@ -65,13 +65,17 @@ static bool read_back(const struct tune *tune, const char *path, const char *val
 		      struct tune_result *result)
 {
 	auto_free char *text = NULL;
-	const char *shown;
+	const char *shown = NULL;
 	int err;
 
 	if (write_only(path))
 		return !result->why[0];
 	err = machine_text(machine_live(), &text, "%s", path);
-	shown = err ? "" : tune_text_chosen(text);
+	if (!err)
+		shown = strstr(path, "/sched/features") ? tune_text_feature(text, value)
+							: tune_text_chosen(path, text);
+	if (!shown)
+		shown = "";
 	snprintf(result->actual, sizeof(result->actual), "%s", shown);
 	if (!err && tune_text_shows(shown, value))
 		return true;

@@ -30,14 +30,28 @@ static bool same_word(const char *a, const char *b)
 	return streq(a, b) || (!parse_u64(a, &first) && !parse_u64(b, &second) && first == second);
 }
 
-char *tune_text_chosen(char *text)
+/* sched/preempt in debugfs marks its choice with parentheses, which elsewhere hold a remark. */
+char *tune_text_chosen(const char *path, char *text)
 {
-	char *open = strchr(text, '['), *close = open ? strchr(open, ']') : NULL;
+	const char *marks = strstr(path, "/sched/preempt") ? "()" : "[]";
+	char *open = strchr(text, marks[0]), *close = open ? strchr(open, marks[1]) : NULL;
 
 	if (!close)
 		return text;
 	*close = '\0';
 	return open + 1;
+}
+
+/* sched/features lists every feature, as NAME or NO_NAME, and a write sets one of them. */
+char *tune_text_feature(char *text, const char *wanted)
+{
+	const char *name = starts_with(wanted, "NO_") ? wanted + strlen("NO_") : wanted;
+	char *word;
+
+	while ((word = strsep(&text, SPACES)))
+		if (streq(starts_with(word, "NO_") ? word + strlen("NO_") : word, name))
+			break;
+	return word;
 }
 
 bool tune_text_shows(const char *text, const char *wanted)

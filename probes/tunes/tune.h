@@ -41,7 +41,9 @@ extern const struct tune_kind tune_by_file, tune_by_sysctl, tune_by_sysfs;
 extern const struct tune_kind tune_of_smt, tune_of_itmt, tune_of_pin, tune_of_scratch;
 
 /* Cuts a list of choices, "a [b] c", down to the chosen one. Returns other text as it is. */
-char *tune_text_chosen(char *text);
+char *tune_text_chosen(const char *path, char *text);
+/* Cuts the list of scheduler features down to the one that is wanted on or off; NULL if absent. */
+char *tune_text_feature(char *text, const char *wanted);
 /* Whether a file's text shows that value, in any of the ways in which the kernel prints one. */
 bool tune_text_shows(const char *text, const char *wanted);
 /* Whether a mount's options, as /proc/mounts has them, show each of those wanted. */

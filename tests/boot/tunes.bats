@@ -24,6 +24,8 @@ write_plan() {
 		tune.idle_governor=none tune.sysctl.vm.swappiness=999 tune.sysfs.kernel/absent=1 \
 		tune.sysctl.vm.drop_caches=9 tune.scratch=compress tune.pin=e-cores
 	variant undone tune.thp=always tune.sysfs.kernel/mm/transparent_hugepage/enabled=madvise
+	variant scheduler tune.sysfs.kernel/debug/sched/preempt=full \
+		tune.sysfs.kernel/debug/sched/features=NO_RUN_TO_PARITY
 	variant no-smt tune.smt=off
 	variant power tune.governor=powersave tune.epp=power tune.turbo=off tune.itmt=on
 	variant epp-number tune.epp=128
@@ -53,6 +55,11 @@ setup_file() {
 }
 
 of() { sed -n "s/^$1: //p" "$BATS_FILE_TMPDIR/log"; }
+
+@test "the scheduler's files are read back in their own forms" {
+	holds "$(of scheduler)" "wanted=full actual=full took=1"
+	holds "$(of scheduler)" "actual=NO_RUN_TO_PARITY took=1"
+}
 
 @test "a variant with no tunes gets none" {
 	holds "$(of plain)" "metric name=vm-stress"

@@ -35,6 +35,7 @@ step real syscall
 step lacking
 step lacking syscall
 step undone
+step scheduler
 step no-smt
 show no-smt $CPU/online
 step no-smt vm-stress

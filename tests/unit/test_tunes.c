@@ -86,8 +86,15 @@ static void jobs_follow_the_cpus_that_are_present(void **state)
 static void a_value_is_known_however_it_is_printed(void **state)
 {
 	(void)state;
-	assert_string_equal(tune_text_chosen((char[]){ "always [madvise] never" }), "madvise");
-	assert_string_equal(tune_text_chosen((char[]){ "1 2" }), "1 2");
+	assert_string_equal(tune_text_chosen("enabled", (char[]){ "always [madvise] never" }),
+			    "madvise");
+	assert_string_equal(tune_text_chosen("other", (char[]){ "1 (on)" }), "1 (on)");
+	assert_string_equal(tune_text_chosen("debug/sched/preempt", (char[]){ "full (lazy) " }),
+			    "lazy");
+	assert_string_equal(tune_text_feature((char[]){ "AB NO_A B" }, "NO_A"), "NO_A");
+	assert_string_equal(tune_text_feature((char[]){ "AB NO_A B" }, "A"), "NO_A");
+	assert_string_equal(tune_text_feature((char[]){ "AB NO_A B" }, "NO_B"), "B");
+	assert_null(tune_text_feature((char[]){ "AB NO_A B" }, "C"));
 	assert_true(tune_text_shows("4096\t131072\t6291456", "4096 131072  6291456"));
 	assert_false(tune_text_shows("4096\t131072\t6291456", "4096 131072"));
 	assert_true(tune_text_shows("Y", "1"));

@@ -8,6 +8,7 @@
 
 #define LEVEL_WARNING 4
 #define LEVELS 8
+#define DUMP_START "------------[ cut here ]"
 #define LONGEST_TEXT 200
 /* A slot keeps that many lines, and beyond them as many again that head an oops or a warning. */
 #define MOST_LINES 64
@@ -34,7 +35,8 @@ static void take_line(struct journal *journal, char *line)
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		if (!fields || parse_u64(strsep(&fields, ","), &numbers[i]))
 			return;
-	if (!text || numbers[0] % LEVELS > LEVEL_WARNING)
+	/* The line that ties a warning's message to its dump is mere information in Linux 7. */
+	if (!text || (numbers[0] % LEVELS > LEVEL_WARNING && !starts_with(text, DUMP_START)))
 		return;
 	if (kept >= (heads_a_report(text) ? 2 * MOST_LINES : MOST_LINES)) {
 		dropped++;

@@ -1,5 +1,6 @@
 /* The kernel's own hash and disk cipher, whichever drivers it picks for them. */
 #include "lib/crc32.h"
+#include "lib/io.h"
 #include "probes/loads/frame/pattern.h"
 #include "probes/loads/frame/process.h"
 
@@ -52,6 +53,15 @@ static void add_control(int type, uint32_t word, size_t zeros)
 	control_bytes += CMSG_SPACE(sizeof(word) + zeros);
 }
 
+/* From Linux 7.3, a sysctl can hide algorithms that the kernel has. */
+static bool is_restricted(void)
+{
+	char level[8];
+
+	return !read_value("/proc/sys/crypto/af_alg_restrict", level, sizeof(level)) &&
+	       !streq(level, "0");
+}
+
 static int prepare(struct load_run *run)
 {
 	const struct algorithm *algorithm = run->part->data;
@@ -61,7 +71,11 @@ static int prepare(struct load_run *run)
 	if (fd < 0 || bind(fd, (const struct sockaddr *)&algorithm->address,
 			   sizeof(algorithm->address)) < 0) {
 		if (errno == ENOENT || errno == EAFNOSUPPORT || errno == ENOSYS)
-			return probe_skip(run->context, "the kernel lacks %s", algorithm->symbols);
+			return probe_skip(
+				run->context, "the kernel lacks %s%s", algorithm->symbols,
+				is_restricted()
+					? ", or the sysctl crypto.af_alg_restrict forbids it"
+					: "");
 		return load_error(run, "opening an AF_ALG socket");
 	}
 	err = pattern_memory(run, &input);

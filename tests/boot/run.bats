@@ -69,12 +69,13 @@ END
 @test "the kernel's warnings and taint are kept" {
 	write_sweep s.ini loads=complain <<'END'
 [load complain]
-command = echo '<4>WARNING: made up' >/dev/kmsg; echo '<6>chatter' >/dev/kmsg; echo 512 >/proc/sys/kernel/tainted
+command = echo '<6>------------[ cut here ]' >/dev/kmsg; echo '<4>WARNING: made up' >/dev/kmsg; echo '<6>chatter' >/dev/kmsg; echo 512 >/proc/sys/kernel/tainted
 [variant generic]
 kernel = generic/bzImage
 END
 	bootvet run s.ini -o out --json >report.json
 	same 'WARNING: made up' "$(jq -r '.slots[0].kernel_log[] | select(test("made up|chatter"))' report.json)"
+	holds "$(jq -r '.slots[0].kernel_log[]' report.json)" '[ cut here ]'
 	same 512 "$(slots report.json generic taint)"
 }
 

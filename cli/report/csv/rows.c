@@ -42,7 +42,7 @@ static void take_cell(struct reader *reader, const char *text, size_t size, bool
 	trim(&text, &size);
 	if (!size && reader->delimiter == ' ')
 		return;
-	if (reader->size + size + 1 > reader->room) {
+	if (!reader->text || reader->size + size + 1 > reader->room) {
 		reader->room = 2 * (reader->size + size + 1);
 		reader->text = xreallocarray(reader->text, reader->room, 1);
 	}

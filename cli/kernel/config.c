@@ -1,6 +1,7 @@
 #include "cli/kernel/config.h"
 
 #include "cli/kernel/decompress.h"
+#include "cli/kernel/tree.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
 #include "lib/io.h"
@@ -190,12 +191,12 @@ static void add_places(struct strlist *files, const char *path, const char *rele
 char *config_beside(const char *path, const struct kernel_image *image, char **found_at)
 {
 	auto_strlist struct strlist files = { 0 };
-	auto_free char *real = realpath(path, NULL);
+	auto_free char *named = tree_image(path), *real = named ? realpath(named, NULL) : NULL;
 	const char *tree;
 
 	if (!image->release || !real)
 		return NULL;
-	add_places(&files, path, image->release);
+	add_places(&files, named, image->release);
 	add_places(&files, real, image->release);
 	tree = strstr(real, "/arch/x86/boot/");
 	if (tree)

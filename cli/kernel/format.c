@@ -10,7 +10,8 @@
 #define PE_X86_64 0x8664
 #define PE_SECTION_SIZE 40
 
-#define NAME_A_KERNEL "name a kernel image: /boot/vmlinuz-*, or arch/x86/boot/bzImage of a build"
+#define NAME_A_KERNEL "name a kernel image such as /boot/vmlinuz-*, a build folder or a package"
+#define NAME_A_PACKAGE "name the package itself, with nothing around it"
 #define ONLY_X86_64 "bootvet handles x86-64 kernels only"
 #define FOREIGN(what) ((struct identity){ FORMAT_OTHER, what, ONLY_X86_64 })
 #define OTHER(what) ((struct identity){ FORMAT_OTHER, what, NAME_A_KERNEL })
@@ -70,9 +71,7 @@ static struct identity identify_pe(struct bytes file)
 		return FOREIGN("an EFI program for another architecture");
 	if (pe_section(file, ".linux", &section) == -ENOENT)
 		return OTHER("an EFI or Windows program with no kernel in it");
-	return (struct identity){ FORMAT_UKI, "a unified kernel image",
-				  "take its kernel out with \"objcopy -O binary -j .linux FILE "
-				  "bzImage\"" };
+	return (struct identity){ FORMAT_UKI, "a unified kernel image", NAME_A_KERNEL };
 }
 
 struct identity format_identify(struct bytes file)
@@ -92,12 +91,9 @@ struct identity format_identify(struct bytes file)
 	if (pe_header(file))
 		return identify_pe(file);
 	if (bytes_have(file, 0, "!<arch>\ndebian-binary"))
-		return (struct identity){ FORMAT_DEB, "a Debian package",
-					  "unpack it with \"dpkg-deb -x FILE DIR\" and name "
-					  "DIR/boot/vmlinuz-*" };
+		return (struct identity){ FORMAT_DEB, "a Debian package", NAME_A_PACKAGE };
 	if (bytes_have(file, 0, "\xed\xab\xee\xdb"))
-		return (struct identity){ FORMAT_OTHER, "an RPM package",
-					  "unpack it and name the vmlinuz in it" };
+		return (struct identity){ FORMAT_RPM, "an RPM package", NAME_A_PACKAGE };
 	if (bytes_have(file, 0, "07070"))
 		return OTHER("an initramfs");
 	if (codec_detect(file))
@@ -110,12 +106,18 @@ struct identity format_identify(struct bytes file)
 	return OTHER("of an unknown format");
 }
 
+bool format_is_package(enum format format)
+{
+	return format == FORMAT_DEB || format == FORMAT_RPM || format == FORMAT_PKG ||
+	       format == FORMAT_TAR;
+}
+
 const char *format_name(enum format format)
 {
 	static const char *const names[] = {
 		[FORMAT_BZIMAGE] = "bzImage", [FORMAT_VMLINUX] = "vmlinux",
 		[FORMAT_MODULE] = "module",   [FORMAT_UKI] = "uki",
-		[FORMAT_DEB] = "deb",	      [FORMAT_OTHER] = "other",
+		[FORMAT_DEB] = "deb",	      [FORMAT_RPM] = "rpm", [FORMAT_PKG] = "pkg", [FORMAT_TAR] = "tar", [FORMAT_OTHER] = "other",
 	};
 
 	return names[format];

@@ -9,6 +9,9 @@ enum format {
 	FORMAT_MODULE,	/* any relocatable one */
 	FORMAT_UKI,
 	FORMAT_DEB,
+	FORMAT_RPM,
+	FORMAT_PKG, /* pacman's. Only package_format() tells this and the next. */
+	FORMAT_TAR,
 	FORMAT_OTHER,
 };
 
@@ -19,8 +22,9 @@ struct identity {
 };
 
 struct identity format_identify(struct bytes file);
-/* "bzImage", "vmlinux", "module", "uki" or "deb". */
+/* "bzImage", "vmlinux", "module", "uki", "deb", "rpm", "pkg" or "tar". */
 const char *format_name(enum format format);
+bool format_is_package(enum format format);
 
 /* The offset of a PE file's signature; 0 if it is none. */
 size_t pe_header(struct bytes file);

@@ -2,8 +2,10 @@
 
 #include "cli/kernel/bzimage.h"
 #include "cli/kernel/config.h"
-#include "cli/kernel/deb.h"
 #include "cli/kernel/decompress.h"
+#include "cli/kernel/package.h"
+#include "cli/kernel/split.h"
+#include "cli/kernel/tree.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
 
@@ -32,6 +34,8 @@ static int read_inner_bzimage(const char *path, struct bytes file, struct kernel
 	if (identity.format != FORMAT_BZIMAGE)
 		return fail("the kernel in %s is %s, not an x86-64 bzImage; %s", path,
 			    identity.what, identity.advice);
+	image->bzimage = (struct blob){ .data = xreallocarray(NULL, file.size, 1), .size = file.size };
+	memcpy(image->bzimage.data, file.data, file.size);
 	return bzimage_read(path, file, image);
 }
 
@@ -47,37 +51,56 @@ static int read_uki(const char *path, struct bytes file, struct kernel_image *im
 
 static bool matches(const char *name, const char *in_boot, const char *in_modules)
 {
-	return fnmatch(in_boot, name, FNM_PATHNAME) == 0 || fnmatch(in_modules, name, 0) == 0;
+	const char *below = package_below_modules(name);
+
+	return fnmatch(below ? in_modules : in_boot, below ? below : name, FNM_PATHNAME) == 0;
 }
 
-static int read_deb(const char *path, struct kernel_image *image)
+static bool names_image(const char *name)
 {
-	auto_blob struct blob kernel = { 0 }, config = { 0 };
-	auto_deb struct deb *deb = deb_open(path);
-	int more = deb ? 1 : failure();
+	return matches(name, "boot/vmlinuz*", "*/vmlinuz*") && fnmatch("*.hmac", name, 0) != 0 &&
+	       fnmatch("*.sig", name, 0) != 0;
+}
+
+/* Reads whichever of the two is still empty. */
+static int search_package(const char *path, struct blob *kernel, struct blob *config)
+{
+	auto_package struct package *package = package_open(path);
+	int more = package ? 1 : failure();
 	const char *name;
 
-	while (more > 0 && !(kernel.data && config.data) && (more = deb_next(deb, &name)) > 0) {
-		struct blob *wanted = NULL;
-
-		if (matches(name, "boot/vmlinu[xz]*", "*lib/modules/*/vmlinuz*"))
-			wanted = &kernel;
-		else if (matches(name, "boot/config-*", "*lib/modules/*/config"))
-			wanted = &config;
-		if (wanted &&
-		    deb_read(deb, wanted == &kernel ? KERNEL_SIZE_MAX : CONFIG_SIZE_MAX, wanted))
+	while (more > 0 && !(kernel->size && config->size) &&
+	       (more = package_next(package, &name)) > 0) {
+		if (!kernel->size && names_image(name) && package_read(package, KERNEL_SIZE_MAX, kernel))
+			return failure();
+		if (!config->size && matches(name, "boot/config-*", "*/config") &&
+		    package_read(package, CONFIG_SIZE_MAX, config))
 			return failure();
 	}
-	if (more < 0)
-		return more;
-	if (!kernel.data)
-		return fail("%s holds no boot/vmlinuz-*; name a linux-image package that has the "
-			    "kernel in it",
+	return more < 0 ? more : 0;
+}
+
+static int read_package(const char *path, struct kernel_image *image)
+{
+	auto_blob struct blob kernel = { 0 }, config = { 0 };
+	auto_split struct split split = { 0 };
+
+	split_find(path, &split);
+	for (size_t i = 0; i < split.packages.count; i++)
+		if (search_package(split.packages.items[i], &kernel, &config))
+			return failure();
+	if (!kernel.size && split.missing)
+		return fail("%s holds no kernel, and %s", path, split.missing);
+	if (!kernel.size)
+		return fail("%s holds no boot/vmlinuz-* or lib/modules/*/vmlinuz; name the package "
+			    "that has the kernel in it, or put that one in the same folder",
 			    path);
-	if (config.data)
+	if (config.size)
 		image->config = xstrdup((const char *)config.data);
 	if (decompress_blob(path, KERNEL_SIZE_MAX, &kernel))
 		return failure();
+	if (format_identify(blob_bytes(&kernel)).format == FORMAT_UKI)
+		return read_uki(path, blob_bytes(&kernel), image);
 	return read_inner_bzimage(path, blob_bytes(&kernel), image);
 }
 
@@ -105,16 +128,21 @@ static void read_banner(struct kernel_image *image)
 
 static int unwrap(const char *path, struct blob *file, struct kernel_image *image)
 {
-	struct identity identity = format_identify(blob_bytes(file));
+	struct identity identity;
 
+	image->format = package_format(blob_bytes(file));
+	if (image->format != FORMAT_OTHER)
+		return read_package(path, image);
+	if (decompress_blob(path, FILE_SIZE_MAX, file))
+		return failure();
+	identity = format_identify(blob_bytes(file));
 	image->format = identity.format;
 	switch (identity.format) {
 	case FORMAT_BZIMAGE:
-		return bzimage_read(path, blob_bytes(file), image);
+		blob_move(&image->bzimage, file);
+		return bzimage_read(path, blob_bytes(&image->bzimage), image);
 	case FORMAT_UKI:
 		return read_uki(path, blob_bytes(file), image);
-	case FORMAT_DEB:
-		return read_deb(path, image);
 	case FORMAT_VMLINUX:
 	case FORMAT_MODULE:
 		blob_move(&image->elf, file);
@@ -128,8 +156,7 @@ static int load(const char *path, struct kernel_image *image)
 {
 	auto_blob struct blob file = { 0 };
 
-	if (blob_map(path, &file) || decompress_blob(path, FILE_SIZE_MAX, &file) ||
-	    unwrap(path, &file, image))
+	if (blob_map(path, &file) || unwrap(path, &file, image))
 		return failure();
 	if (image->format == FORMAT_MODULE)
 		return 0;
@@ -142,6 +169,7 @@ static int load(const char *path, struct kernel_image *image)
 static void drop(struct kept_image *entry)
 {
 	blob_free(&entry->image.elf);
+	blob_free(&entry->image.bzimage);
 	free(entry->image.release);
 	free(entry->image.banner);
 	free(entry->image.config);
@@ -159,7 +187,7 @@ static bool same_file(const struct stat *a, const struct stat *b)
 	       same_time(a->st_ctim, b->st_ctim);
 }
 
-const struct kernel_image *image_open(const char *path)
+static const struct kernel_image *open_file(const char *path)
 {
 	struct kept_image *entry = kept;
 	struct stat status = { 0 };
@@ -181,6 +209,17 @@ const struct kernel_image *image_open(const char *path)
 	return &entry->image;
 }
 
+const struct kernel_image *image_open(const char *path)
+{
+	auto_free char *file = tree_image(path);
+
+	if (!file)
+		fail("%s is a folder with no arch/x86/boot/bzImage; build the kernel there, or name "
+		     "its image or its package",
+		     path);
+	return file ? open_file(file) : NULL;
+}
+
 /* A sweep goes through its kernels in the same order each time, so the first ones stay. */
 void image_close(const struct kernel_image *const *image)
 {
@@ -188,7 +227,7 @@ void image_close(const struct kernel_image *const *image)
 	size_t total = 0;
 
 	for (struct kept_image **at = &kept; *at; at = &(*at)->next) {
-		total += (*at)->image.elf.size;
+		total += (*at)->image.elf.size + (*at)->image.bzimage.size;
 		if (&(*at)->image == *image)
 			link = at;
 	}

@@ -16,14 +16,15 @@ struct kernel_image {
 
 	/* Where there is a bzImage: */
 	bool has_bzimage;
+	struct blob bzimage;
 	const struct codec *codec; /* NULL for an unknown compression */
 	uint32_t cmdline_max;
 	bool efi_stub;
 };
 
 /*
- * Opens a file of any format but FORMAT_OTHER, compressed or not, or says what is wrong and
- * returns NULL. A closed image is kept while memory allows, so that the next open of the same
+ * Opens a folder, or a file of any format but FORMAT_OTHER, compressed or not. Or it says what is
+ * wrong, and returns NULL. A closed image is kept while memory allows, so that the next open of the same
  * file unpacks nothing. For one thread only.
  */
 const struct kernel_image *image_open(const char *path);

@@ -4,23 +4,22 @@
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
 
-static int check_format(const char *path)
+const struct kernel_image *kernel_open_bootable(const char *path)
 {
-	auto_blob struct blob file = { 0 };
+	const struct kernel_image *image = image_open(path);
 	struct identity identity;
 
-	if (blob_map(path, &file))
-		return failure();
-	identity = format_identify(blob_bytes(&file));
-	if (identity.format != FORMAT_BZIMAGE)
-		return fail("%s is %s, not an x86-64 bzImage; %s", path, identity.what,
-			    identity.advice);
-	return 0;
+	if (!image || image->has_bzimage)
+		return image;
+	identity = format_identify(blob_bytes(&image->elf));
+	fail("%s is %s, which can't be booted; %s", path, identity.what, identity.advice);
+	image_close(&image);
+	return NULL;
 }
 
 int kernel_inspect(const char *path, struct kernel_info *info)
 {
-	auto_image const struct kernel_image *image = check_format(path) ? NULL : image_open(path);
+	auto_image const struct kernel_image *image = kernel_open_bootable(path);
 
 	*info = (struct kernel_info){ 0 };
 	if (!image)

@@ -1,8 +1,7 @@
-/* A kernel image as loaders take it: a bzImage. */
+/* A kernel that can be booted: a bzImage, or anything that holds one. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "cli/kernel/image.h"
 
 struct kernel_info {
 	char *release;	      /* as "uname -r" will print it; NULL if the image doesn't say */
@@ -11,6 +10,8 @@ struct kernel_info {
 	bool efi_stub;
 };
 
-/* Checks that the file is a whole, undamaged x86-64 bzImage, and says what is wrong if not. */
+/* As image_open(), but it refuses what holds no bzImage. */
+const struct kernel_image *kernel_open_bootable(const char *path);
+/* Checks that it is or holds a whole, undamaged x86-64 bzImage, and says what is wrong if not. */
 int kernel_inspect(const char *path, struct kernel_info *info);
 void kernel_info_free(struct kernel_info *info);

@@ -1,9 +1,10 @@
 #include "cli/pack/kernels.h"
 
-#include "cli/kernel/kernel.h"
+#include "cli/build/cache.h"
+#include "cli/kernel/unpack.h"
 #include "cli/pack/boot-line.h"
 #include "cli/pack/fingerprint.h"
-#include "cli/pack/modules-folder.h"
+#include "cli/kernel/modules-folder.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
@@ -17,7 +18,8 @@ SETTING(modules, .key = "modules", .scope = SETTING_VARIANT, .kind = SETTING_PAT
 
 /* What is known of one kernel file, which several variants may share. */
 struct opened {
-	const char *path;
+	const char *path; /* as the sweep names it */
+	char *bzimage;
 	struct kernel_info info;
 	struct fingerprint fingerprint;
 	char *surveyed; /* the last modules folder that was checked against it */
@@ -31,8 +33,16 @@ static void set_number(struct variant *variant, const char *key, uint64_t value)
 	section_set(&variant->keys, key, text);
 }
 
+static char *cache_folder(void)
+{
+	auto_free char *tag = cache_path(CACHE_TAG);
+
+	return folder_of(tag);
+}
+
 static int open_kernel(const char *path, struct opened *kernel)
 {
+	auto_free char *cache = cache_folder();
 	int err;
 
 	kernel->path = path;
@@ -40,15 +50,14 @@ static int open_kernel(const char *path, struct opened *kernel)
 		return fail("the kernel %s does not exist; correct the path, which is relative to "
 			    "the sweep file",
 			    path);
-	if (!is_file(path))
-		return fail("the kernel %s is not a file; name a bzImage or vmlinuz", path);
-	err = kernel_inspect(path, &kernel->info);
-	return err ? err : fingerprint_add_file(&kernel->fingerprint, path);
+	err = unpack_image(path, cache, &kernel->info, &kernel->bzimage);
+	return err ? err : fingerprint_add_file(&kernel->fingerprint, kernel->bzimage);
 }
 
 static int open_modules(struct variant *variant, struct opened *kernel)
 {
 	const char *named = section_get(&variant->keys, "modules", NULL);
+	auto_free char *cache = cache_folder();
 
 	if (named && !*named)
 		return 0;
@@ -57,8 +66,10 @@ static int open_modules(struct variant *variant, struct opened *kernel)
 				    "remove this line",
 				    variant->kernel)
 			     : 0;
-	variant->modules = named ? modules_folder_at(named, variant->release)
-				 : modules_folder_near(variant->kernel, variant->release);
+	if (named)
+		variant->modules = modules_folder_at(named, variant->release);
+	else if (unpack_modules(kernel->path, cache, &kernel->info, &variant->modules))
+		return failure();
 	if (!variant->modules)
 		return named ? -EINVAL : 0;
 
@@ -99,7 +110,12 @@ static int open_variant(const struct sweep *sweep, struct variant *variant, stru
 	if (section_find(&variant->keys, "modules"))
 		sweep_place(sweep, &variant->keys, "modules");
 	err = open_modules(variant, kernel);
-	return err ? err : boot_line_check(sweep, variant, kernel->info.cmdline_max, loader);
+	if (!err)
+		err = boot_line_check(sweep, variant, kernel->info.cmdline_max, loader);
+	/* The key "kernel" stays as it was written, for the report. */
+	section_set(&variant->keys, "bzimage", kernel->bzimage)->host_only = true;
+	variant->kernel = section_get(&variant->keys, "bzimage", NULL);
+	return err;
 }
 
 int kernels_open(struct sweep *sweep, const struct loader *loader)
@@ -121,6 +137,7 @@ int kernels_open(struct sweep *sweep, const struct loader *loader)
 	message_place(NULL, 0);
 	for (uint32_t i = 0; i < sweep->variant_count; i++) {
 		kernel_info_free(&kernels[i].info);
+		free(kernels[i].bzimage);
 		free(kernels[i].surveyed);
 	}
 	return err;

@@ -1,11 +1,10 @@
 #include "cli/pack/modules.h"
 
 #include "cli/kernel/decompress.h"
-#include "cli/pack/modules-folder.h"
+#include "cli/kernel/modules-folder.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
-#include "cli/util/tool.h"
 
 #include <libkmod.h>
 
@@ -86,11 +85,6 @@ static int stage_module(const char *path, const char *release, const char *desti
 	return err ? err : put_file(copy, data, size);
 }
 
-static int make_indexes(const char *root, const char *release)
-{
-	return tool_run((const char *[]){ "depmod", "-C", "/dev/null", "-b", root, release, NULL });
-}
-
 /* A package that was only unpacked has no indexes. They are made aside, among links. */
 static int index_aside(const struct module_request *request, const char *root, const char *aside)
 {
@@ -109,7 +103,7 @@ static int index_aside(const struct module_request *request, const char *root, c
 		else if (entry->d_name[0] != '.' && symlink(from, to))
 			err = fail("can't make %s: %s", to, strerror(errno));
 	}
-	return err ? err : make_indexes(root, request->release);
+	return err ? err : modules_folder_index(root, request->release);
 }
 
 static int open_index(struct picker *picker, const char *root)
@@ -169,7 +163,7 @@ int modules_stage(const struct module_request *request, const char *root)
 	for (size_t i = 0; i < picker.paths.count && !err; i++)
 		err = stage_module(picker.paths.items[i], request->release, destination);
 	if (!err)
-		err = make_indexes(root, request->release);
+		err = modules_folder_index(root, request->release);
 	drop_text_indexes(destination);
 
 	kmod_unref(picker.kmod);

@@ -74,8 +74,10 @@ static struct feature_set inspect_module(struct inspection *inspection, const ch
 	auto_free char *what = xasprintf("its module %s", path);
 	const struct scan_request request = { .kernel = path };
 
-	if (scan_run(&request, &scan) || scan.unknown)
+	if (scan_run(&request, &scan) || scan.unknown) {
+		xaddf(&inspection->doubts, "%s suits the CPU (it can't be read)", what);
 		return (struct feature_set){ 0 };
+	}
 	scan.needs = feature_set_minus(scan.needs, inspection->scan->needs);
 	if (!feature_set_is_empty(scan.needs) || scan.vector_leak.instructions)
 		weigh(inspection, what, &scan, cpu);

@@ -27,7 +27,7 @@ static bool hash_modules(const struct variant *variant, uint64_t *hash)
 					      .modules = variant->modules };
 	auto_scan_result struct scan_result scan = { 0 };
 
-	if (scan_run(&request, &scan))
+	if (scan_run(&request, &scan) || scan.unknown)
 		return false;
 	*hash = scan.modules_hash;
 	return true;

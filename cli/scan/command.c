@@ -11,7 +11,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	struct scan_request request = { 0 };
 	bool json = false, verbose = false;
 	const struct command_option options[] = {
-		{ "modules", 0, "DIR", "also scan the modules in this folder, or this one module",
+		{ "modules", 0, "DIR", "a folder of modules, or one (default: a package's or a build's own)",
 		  .value = &request.modules },
 		{ "config", 0, "FILE",
 		  "the kernel's .config (default: the one inside or beside it)",
@@ -26,7 +26,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	request.kernel = operands.items[0];
 	if (scan_run(&request, &result))
 		return EXIT_ERROR;
-	if (request.modules && !result.modules_scanned)
+	if (request.modules && !result.modules_scanned && !result.unknown)
 		warn("%s holds no module (*.ko, *.ko.xz, *.ko.zst, *.ko.gz)", request.modules);
 	if (json)
 		json_print(stdout, scan_json(request.kernel, &result));
@@ -43,7 +43,7 @@ static const struct command scan_command = {
 	.min_operands = 1,
 	.max_operands = 1,
 	.summary = "Tell which instructions a kernel needs from the CPU",
-	.example = "bootvet scan arch/x86/boot/bzImage --modules .",
+	.example = "bootvet scan linux-image.deb",
 	.run = run,
 };
 

@@ -81,7 +81,7 @@ json_t *scan_json(const char *kernel, const struct scan_result *result)
 		{ "instructions", json_integer((json_int_t)result->instructions) },
 		{ "functions", json_integer((json_int_t)result->functions) },
 		{ "code_hash",
-		  result->unknown ? json_null() : json_sprintf("%016" PRIx64, result->code_hash) },
+		  result->unknown && !result->code_hash ? json_null() : json_sprintf("%016" PRIx64, result->code_hash) },
 	};
 	json_t *object = json_object();
 

@@ -1,12 +1,13 @@
 #include "cli/scan/modules.h"
 
-#include "cli/kernel/deb.h"
 #include "cli/kernel/decompress.h"
-#include "cli/kernel/format.h"
+#include "cli/kernel/modules-folder.h"
+#include "cli/kernel/package.h"
+#include "cli/kernel/split.h"
+#include "cli/kernel/tree.h"
 #include "cli/scan/evidence.h"
 #include "cli/util/message.h"
 
-#include <fnmatch.h>
 #include <fts.h>
 #include <pthread.h>
 #include <sched.h>
@@ -18,41 +19,66 @@
 #define MODULE_SIZE_MAX (2 * GIB)
 
 struct job {
-	/* The modules come from one of these two. */
-	struct strlist files;
-	struct deb *deb;
-	const char *source;
+	struct strlist files; /* the modules, or the packages that hold them */
+	bool packaged;
 	size_t next;
+	struct package *package; /* the one before next */
 	pthread_mutex_t taking;
 
 	struct scan_result *result;
+	struct strlist unread;
 	pthread_mutex_t merging;
 	atomic_bool failed;
 };
 
-static bool is_module_name(const char *name)
-{
-	static const char *const patterns[] = { "*.ko", "*.ko.xz", "*.ko.zst", "*.ko.gz" };
+#define NEW_JOB(result) \
+	{ .taking = PTHREAD_MUTEX_INITIALIZER, .result = (result), .merging = PTHREAD_MUTEX_INITIALIZER }
 
-	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
-		if (fnmatch(patterns[i], name, 0) == 0)
-			return true;
-	return false;
+static void job_free(struct job *job)
+{
+	package_close(&job->package);
+	strlist_free(&job->files);
+	strlist_free(&job->unread);
 }
 
-/* These give the next module and return 1, or 0 at the end. */
-static int take_from_deb(struct job *job, char **name, struct blob *file)
+#define auto_job CLEANUP(job_free)
+
+static void note_unread(struct job *job, const char *name)
 {
-	const char *entry;
+	pthread_mutex_lock(&job->merging);
+	xadd(&job->unread, name);
+	pthread_mutex_unlock(&job->merging);
+}
+
+static int next_in_packages(struct job *job, const char **entry)
+{
+	int more = job->package ? package_next(job->package, entry) : 0;
+
+	while (!more && job->next < job->files.count) {
+		package_close(&job->package);
+		job->package = package_open(job->files.items[job->next++]);
+		more = job->package ? package_next(job->package, entry) : failure();
+	}
+	return more;
+}
+
+/* These give the next module and return 1, or 0 at the end. It is empty if it can't be had. */
+static int take_from_packages(struct job *job, char **name, struct blob *file)
+{
+	const char *entry, *release = job->result->release;
 	int more;
 
 	do
-		more = deb_next(job->deb, &entry);
+		more = next_in_packages(job, &entry);
 	while (more > 0 && !is_module_name(entry));
 	if (more <= 0)
 		return more;
-	*name = xasprintf("%s:%s", job->source, entry);
-	return deb_read(job->deb, MODULE_SIZE_MAX, file) ? failure() : 1;
+	*name = xasprintf("%s:%s", job->files.items[job->next - 1], entry);
+	if (release && package_below_modules(entry) && !package_below_release(entry, release)) {
+		warn("%s is not of the kernel's release, %s", *name, release);
+		return 1;
+	}
+	return package_read(job->package, MODULE_SIZE_MAX, file) ? failure() : 1;
 }
 
 static int take_from_files(struct job *job, char **name, struct blob *file)
@@ -60,7 +86,8 @@ static int take_from_files(struct job *job, char **name, struct blob *file)
 	if (job->next == job->files.count)
 		return 0;
 	*name = xstrdup(job->files.items[job->next++]);
-	return blob_map(*name, file) ? failure() : 1;
+	blob_map(*name, file);
+	return 1;
 }
 
 static int take(struct job *job, char **name, struct blob *file)
@@ -69,8 +96,8 @@ static int take(struct job *job, char **name, struct blob *file)
 
 	pthread_mutex_lock(&job->taking);
 	if (!job->failed)
-		taken = job->deb ? take_from_deb(job, name, file)
-				 : take_from_files(job, name, file);
+		taken = job->packaged ? take_from_packages(job, name, file)
+				      : take_from_files(job, name, file);
 	if (taken < 0)
 		job->failed = true;
 	pthread_mutex_unlock(&job->taking);
@@ -116,13 +143,13 @@ static int scan_module(struct job *job, struct memo *memo, const char *name, str
 		return failure();
 	judge_object(&object, memo, &judgement);
 	if (judgement.garbled)
-		warn("%s is left out: much of its code is not x86-64 instructions", name);
+		return fail("%s: much of its code is not x86-64 instructions that bootvet knows", name);
 	hash = object_code_hash(&object);
 
 	pthread_mutex_lock(&job->merging);
 	evidence_merge(job->result, &judgement, origin);
 	list_if_demanding(job->result, &judgement, origin);
-	job->result->modules_scanned += !judgement.garbled;
+	job->result->modules_scanned++;
 	job->result->modules_hash += hash;
 	pthread_mutex_unlock(&job->merging);
 	return 0;
@@ -139,8 +166,8 @@ static void *work(void *argument)
 
 		if (take(job, &name, &file) <= 0)
 			return NULL;
-		if (scan_module(job, memo, name, &file))
-			job->failed = true;
+		if (!file.size || scan_module(job, memo, name, &file))
+			note_unread(job, name);
 	}
 }
 
@@ -164,8 +191,6 @@ static int run(struct job *job)
 	auto_free pthread_t *threads = xcalloc(wanted, sizeof(*threads));
 	struct scan_result *result = job->result;
 
-	pthread_mutex_init(&job->taking, NULL);
-	pthread_mutex_init(&job->merging, NULL);
 	while (started < wanted && pthread_create(&threads[started], NULL, work, job) == 0)
 		started++;
 	work(job);
@@ -174,11 +199,18 @@ static int run(struct job *job)
 	if (result->modules)
 		qsort(result->modules, result->module_count, sizeof(*result->modules),
 		      compare_paths);
+	strlist_sort(&job->unread);
+	if (job->unread.count > 1 && !result->unknown)
+		result->unknown = xasprintf("%zu modules can't be read, such as %s; install them again",
+					    job->unread.count, job->unread.items[0]);
+	else if (job->unread.count && !result->unknown)
+		result->unknown = xasprintf("%s can't be read; install it again, or remove it",
+					    job->unread.items[0]);
 	return job->failed ? failure() : 0;
 }
 
 /* Links are followed, as weak-updates/ needs, but not those that lead to the source tree. */
-static int list_entry(FTS *tree, FTSENT *entry, struct strlist *files)
+static int list_entry(FTS *tree, FTSENT *entry, struct job *job)
 {
 	bool named_as_module = is_module_name(entry->fts_name);
 	struct stat status;
@@ -187,18 +219,19 @@ static int list_entry(FTS *tree, FTSENT *entry, struct strlist *files)
 	    (streq(entry->fts_name, "build") || streq(entry->fts_name, "source")) &&
 	    lstat(entry->fts_path, &status) == 0 && S_ISLNK(status.st_mode))
 		fts_set(tree, entry, FTS_SKIP);
-	else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
-		 (entry->fts_info == FTS_NS && (named_as_module || entry->fts_level == 0)))
+	else if (entry->fts_errno && entry->fts_level == 0)
 		return fail("%s: %s; check the path of the modules and its permissions",
 			    entry->fts_path, strerror(entry->fts_errno));
-	else if (entry->fts_info == FTS_SLNONE && named_as_module)
-		warn("%s is left out: it is a link to nothing", entry->fts_path);
-	else if (entry->fts_info == FTS_F && (named_as_module || entry->fts_level == 0))
-		xadd(files, entry->fts_path);
+	else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR ||
+		 (entry->fts_info == FTS_NS && entry->fts_errno == EACCES))
+		note_unread(job, entry->fts_path);
+	else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP &&
+		 entry->fts_info != FTS_DC && (named_as_module || entry->fts_level == 0))
+		xadd(&job->files, entry->fts_path);
 	return 0;
 }
 
-static int list_modules(const char *path, struct strlist *files)
+static int list_modules(const char *path, struct job *job)
 {
 	auto_free char *root = xstrdup(path);
 	char *roots[] = { root, NULL };
@@ -208,27 +241,53 @@ static int list_modules(const char *path, struct strlist *files)
 	if (!tree)
 		return fail("\"%s\": %s; name a folder of modules", path, strerror(errno));
 	for (FTSENT *entry; !error && (entry = fts_read(tree));)
-		error = list_entry(tree, entry, files);
+		error = list_entry(tree, entry, job);
 	fts_close(tree);
-	strlist_sort(files);
+	strlist_sort(&job->files);
 	return error;
 }
 
 int modules_scan_path(const char *path, struct scan_result *result)
 {
-	struct job job = { .source = path, .result = result };
-	int error = list_modules(path, &job.files);
+	auto_job struct job job = NEW_JOB(result);
 
-	if (!error)
-		error = run(&job);
-	strlist_free(&job.files);
-	return error;
+	return list_modules(path, &job) ? failure() : run(&job);
 }
 
-int modules_scan_deb(const char *path, struct scan_result *result)
+int modules_scan_package(const char *path, struct scan_result *result)
 {
-	auto_deb struct deb *deb = deb_open(path);
-	struct job job = { .deb = deb, .source = path, .result = result };
+	auto_job struct job job = NEW_JOB(result);
+	auto_split struct split split = { 0 };
 
-	return deb ? run(&job) : failure();
+	split_find(path, &split);
+	if (split.missing && !result->unknown)
+		result->unknown = xasprintf("it is one part of a kernel, and %s", split.missing);
+	job.packaged = true;
+	for (size_t i = 0; i < split.packages.count; i++)
+		xadd(&job.files, split.packages.items[i]);
+	return run(&job);
+}
+
+static int scan_installed(const char *folder, struct scan_result *result)
+{
+	auto_free char *image = tree_image(folder);
+	auto_free char *modules =
+		image && result->release ? modules_folder_near(image, result->release) : NULL;
+
+	return modules ? modules_scan_path(modules, result) : 0;
+}
+
+int modules_scan_tree(const char *folder, const char *config, struct scan_result *result)
+{
+	auto_job struct job job = NEW_JOB(result);
+	auto_strlist struct strlist modules = { 0 };
+
+	if (!tree_is_build(folder))
+		return scan_installed(folder, result);
+	if (!tree_list_modules(folder, config, &modules) && !result->unknown)
+		result->unknown = xstrdup("its modules are not built; run \"make modules\", or name "
+					  "the bzImage alone");
+	for (size_t i = 0; i < modules.count; i++)
+		xaddf(&job.files, "%s/%s", folder, modules.items[i]);
+	return run(&job);
 }

@@ -12,6 +12,19 @@ static void start_libelf(void)
 	elf_version(EV_CURRENT);
 }
 
+/*
+ * The linker flags a whole section executable for one such input, as it does the .data of Debian's
+ * Linux 7.2. The kernel maps its memory by the section's place, and not by that flag.
+ */
+static bool holds_code(const struct object *object, const char *name, uint64_t flags)
+{
+	if (!(flags & SHF_EXECINSTR))
+		return false;
+	if (object->is_module || strstr(name, "text") || starts_with(name, ".altinstr_"))
+		return true;
+	return !(flags & SHF_WRITE) && !strstr(name, "data");
+}
+
 static const char *add_section(struct bytes file, Elf_Scn *handle, size_t names,
 			       struct object *object)
 {
@@ -34,7 +47,7 @@ static const char *add_section(struct bytes file, Elf_Scn *handle, size_t names,
 		object->symbol_table = elf_getdata(handle, NULL);
 		object->string_table = header.sh_link;
 	}
-	if (header.sh_flags & SHF_EXECINSTR)
+	if (holds_code(object, section.name, header.sh_flags))
 		array_add(&object->code, section);
 	else
 		array_add(&object->data, section);

@@ -93,7 +93,7 @@ static void print_scope(const struct scan_result *result)
 		xappend(&line, " (%s)", result->compression);
 	if (result->release)
 		xappend(&line, " of Linux %s", result->release);
-	if (!result->unknown)
+	if (!result->unknown || result->instructions)
 		xappend(&line, ", %zu instructions", result->instructions);
 	if (!streq(result->format, "module") || result->modules_scanned)
 		xappend(&line, ", %zu module%s", result->modules_scanned,

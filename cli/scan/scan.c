@@ -5,6 +5,7 @@
 #include "cli/scan/evidence.h"
 #include "cli/scan/modules.h"
 #include "cli/scan/symbols.h"
+#include "cli/util/files.h"
 #include "cli/util/message.h"
 
 static void close_symbols(struct scan_symbols *const *symbols)
@@ -38,7 +39,8 @@ static void scan_code(const struct scan_symbols *symbols, struct scan_result *re
 	judge_object(&symbols->object, memo, &judgement);
 	if (judgement.garbled) {
 		result->unknown =
-			xstrdup("much of its code is not x86-64 instructions; is it damaged?");
+			xstrdup("much of its code is not x86-64 instructions that bootvet knows; "
+				"\"bootvet smoke\" can still try a kernel on a CPU model");
 		return;
 	}
 	evidence_merge(result, &judgement, (struct origin){ symbols_namer(symbols), NULL });
@@ -83,7 +85,9 @@ static int scan_all(const struct scan_request *request, struct scan_result *resu
 			declared_read(config, result->unknown ? NULL : &result->kernel_needs);
 	if (request->modules)
 		return modules_scan_path(request->modules, result);
-	return image->format == FORMAT_DEB ? modules_scan_deb(request->kernel, result) : 0;
+	if (format_is_package(image->format))
+		return modules_scan_package(request->kernel, result);
+	return is_folder(request->kernel) ? modules_scan_tree(request->kernel, config, result) : 0;
 }
 
 int scan_run(const struct scan_request *request, struct scan_result *result)

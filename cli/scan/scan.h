@@ -4,8 +4,8 @@
 #include "lib/feature.h"
 
 struct scan_request {
-	const char *kernel;  /* a bzImage, vmlinux, unified kernel image, .deb or one module */
-	const char *modules; /* a folder or one module. NULL: none, or those of a .deb */
+	const char *kernel;  /* an image, a package, a build folder or one module */
+	const char *modules; /* a folder or one module. NULL: those of a package or a folder */
 	const char *config;  /* a file. NULL: the config inside the image or beside it, if any */
 };
 
@@ -36,10 +36,10 @@ struct scan_declared {
 };
 
 struct scan_result {
-	const char *format;	 /* "bzImage", "vmlinux", "uki", "deb" or "module" */
+	const char *format;	 /* see format_name() */
 	const char *compression; /* of a bzImage's payload, or NULL */
 	char *release;		 /* or NULL */
-	char *unknown;		 /* why the scan can't tell, and what to do; NULL if it can */
+	char *unknown;		 /* why needs may be incomplete, and what to do; or NULL */
 
 	struct feature_set needs;	 /* used with no guard, above x86-64-v1; modules included */
 	struct feature_set kernel_needs; /* the same, of the kernel alone */

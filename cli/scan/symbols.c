@@ -1,5 +1,6 @@
 #include "cli/scan/symbols.h"
 
+#include "cli/kernel/tree.h"
 #include "cli/scan/scan.h"
 #include "cli/util/message.h"
 
@@ -42,7 +43,7 @@ static bool try_twin(struct scan_symbols *symbols, const char *file)
 static void find_twin(struct scan_symbols *symbols, const char *path)
 {
 	static const char *const places[] = { "vmlinux", "../../../vmlinux" };
-	auto_free char *real = realpath(path, NULL);
+	auto_free char *image = tree_image(path), *real = image ? realpath(image, NULL) : NULL;
 	const char *folder = real ? dirname(real) : NULL;
 
 	for (size_t i = 0; folder && i < ARRAY_SIZE(places); i++) {

@@ -2,7 +2,7 @@
 
 #include "cli/check/judge.h"
 #include "cli/kernel/config.h"
-#include "cli/kernel/deb.h"
+#include "cli/kernel/kernel.h"
 #include "cli/pack/cpio.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
@@ -12,45 +12,6 @@
 
 #include <linux/major.h>
 #include <sys/sysmacros.h>
-
-static int copy_from_deb(const char *path, const char *to)
-{
-	auto_deb struct deb *deb = deb_open(path);
-	const char *name;
-	int found = deb ? 1 : -EINVAL;
-
-	while (found > 0 && (found = deb_next(deb, &name)) > 0) {
-		auto_blob struct blob file = { 0 };
-
-		if (!strstr(name, "vmlinuz") && !strstr(name, "bzImage"))
-			continue;
-		if (deb_read(deb, KERNEL_SIZE_MAX, &file))
-			return -EINVAL;
-		if (format_identify(blob_bytes(&file)).format == FORMAT_BZIMAGE)
-			return put_file(to, file.data, file.size);
-	}
-	return found ? found : fail("%s holds no bzImage; give the package that does", path);
-}
-
-/* QEMU takes only a plain bzImage. */
-static int copy_bzimage(const char *path, const char *to)
-{
-	auto_blob struct blob file = { 0 };
-	struct identity identity;
-	struct bytes inner;
-	int err = blob_map(path, &file);
-
-	if (err)
-		return err;
-	identity = format_identify(blob_bytes(&file));
-	if (identity.format == FORMAT_BZIMAGE)
-		return put_file(to, file.data, file.size);
-	if (identity.format == FORMAT_DEB)
-		return copy_from_deb(path, to);
-	if (identity.format == FORMAT_UKI && !pe_section(blob_bytes(&file), ".linux", &inner))
-		return put_file(to, inner.data, inner.size);
-	return fail("%s is %s, which can't be booted; %s", path, identity.what, identity.advice);
-}
 
 static int write_initrd(const char *path)
 {
@@ -76,7 +37,7 @@ static int read_needs(struct subject *subject)
 
 int subject_open(const char *path, struct subject *subject)
 {
-	auto_image const struct kernel_image *image = image_open(path);
+	auto_image const struct kernel_image *image = kernel_open_bootable(path);
 	int err;
 
 	*subject = (struct subject){ .path = path };
@@ -88,7 +49,7 @@ int subject_open(const char *path, struct subject *subject)
 		return -EIO;
 	subject->bzimage = xasprintf("%s/bzImage", subject->scratch);
 	subject->initrd = xasprintf("%s/initrd", subject->scratch);
-	err = copy_bzimage(path, subject->bzimage);
+	err = put_file(subject->bzimage, image->bzimage.data, image->bzimage.size);
 	if (!err)
 		err = write_initrd(subject->initrd);
 	return err ? err : read_needs(subject);

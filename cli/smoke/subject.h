@@ -13,7 +13,7 @@ struct subject {
 	bool symbols_tried;
 };
 
-/* Takes a bzImage, a unified kernel image or a .deb. Says what is wrong. */
+/* Takes any kernel that holds a bzImage. Says what is wrong. */
 int subject_open(const char *path, struct subject *subject);
 void subject_close(struct subject *subject);
 

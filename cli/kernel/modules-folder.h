@@ -3,9 +3,14 @@
 
 #include "lib/macro.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define LARGEST_MODULE GIB
+
+bool is_module_name(const char *name);
+/* Runs depmod on ROOT/lib/modules/RELEASE. */
+int modules_folder_index(const char *root, const char *release);
 
 /* Looks for the release's folder around the kernel, then in /lib/modules. NULL if there is none. */
 char *modules_folder_near(const char *kernel, const char *release);

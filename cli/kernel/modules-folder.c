@@ -1,10 +1,12 @@
-#include "cli/pack/modules-folder.h"
+#include "cli/kernel/modules-folder.h"
 
 #include "cli/kernel/decompress.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
+#include "cli/util/tool.h"
 
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 static char *folder_below(const char *root, const char *release)
@@ -81,12 +83,19 @@ int module_check_release(const char *path, const void *data, size_t size, const 
 		    path, (int)(length < 80 ? length : 80), built_for, release);
 }
 
-static bool is_module(const char *path)
+bool is_module_name(const char *name)
 {
-	const char *suffix = strchr(basename(path), '.');
+	static const char *const patterns[] = { "*.ko", "*.ko.xz", "*.ko.zst", "*.ko.gz" };
 
-	return suffix && (streq(suffix, ".ko") || streq(suffix, ".ko.xz") ||
-			  streq(suffix, ".ko.zst") || streq(suffix, ".ko.gz"));
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (fnmatch(patterns[i], name, 0) == 0)
+			return true;
+	return false;
+}
+
+int modules_folder_index(const char *root, const char *release)
+{
+	return tool_run((const char *[]){ "depmod", "-C", "/dev/null", "-b", root, release, NULL });
 }
 
 int modules_folder_survey(const char *folder, const char *release, uint64_t *bytes)
@@ -102,7 +111,7 @@ int modules_folder_survey(const char *folder, const char *release, uint64_t *byt
 	for (size_t i = 0; i < paths.count; i++) {
 		struct stat status;
 
-		if (!is_module(paths.items[i]) || stat(paths.items[i], &status))
+		if (!is_module_name(paths.items[i]) || stat(paths.items[i], &status))
 			continue;
 		*bytes += (uint64_t)status.st_size;
 		if (!smallest || status.st_size < least) {

@@ -98,3 +98,47 @@ kallsyms() {
 		i = 0; .rept 256; .short 2 * i; i = i + 1; .endr
 		i = 0; .rept 300; .long $2; i = i + 1; .endr; .balign $1; $3"
 }
+
+# deb_part FILE FOLDER NAME VERSION [DEPENDS]
+deb_part() {
+	install -d -m 755 "$2/DEBIAN"
+	printf '%s\n' "Package: $3" "Version: $4" 'Architecture: amd64' 'Maintainer: bootvet' \
+		${5:+"Depends: $5"} 'Description: test' >"$2/DEBIAN/control"
+	dpkg-deb -Zzstd -z1 -b "$2" "$1" >/dev/null
+}
+
+big_endian() {
+	local number
+	for number; do
+		printf '%b' "$(printf '%08x' "$number" | sed 's/../\\x&/g')"
+	done
+}
+
+# rpm_header TAG=TEXTS...: each row is a list of texts, with spaces between.
+rpm_header() {
+	local row texts size=0 all=()
+	for row; do
+		read -ra texts <<<"${row#*=}"
+		all+=("${texts[@]}")
+	done
+	big_endian 0x8eade801 0 $# "$(printf '%s\0' "${all[@]}" | wc -c)"
+	for row; do
+		read -ra texts <<<"${row#*=}"
+		big_endian "${row%%=*}" $((${#texts[@]} > 1 ? 8 : 6)) "$size" ${#texts[@]}
+		size=$((size + $(printf '%s\0' "${texts[@]}" | wc -c)))
+	done
+	printf '%s\0' "${all[@]}"
+}
+
+# rpm_part FILE FOLDER NAME VERSION [REQUIREMENT...]
+rpm_part() {
+	mkdir -p "$2"
+	{
+		big_endian 0xedabeedb 0x03000000
+		head -c 88 /dev/zero
+		rpm_header 269=abc
+		head -c 4 /dev/zero
+		rpm_header "1000=$3" "1001=$4" 1002=1.fc44 1022=x86_64 "1049=/bin/sh ${*:5}"
+		(cd "$2" && find . | sort | cpio -o -H newc --quiet) | zstd -1
+	} >"$1"
+}

@@ -129,7 +129,9 @@ static enum exit_status run_check(const struct command *command, int argc, char 
 	bool json = false;
 	const struct command_option options[] = {
 		{ "cpu", 0, "CPU", CPU_OPTION_HELP, .value = &what },
-		{ "modules", 0, "DIR", "the kernel's modules (default: a package's or a build's own)", .value = &request.modules },
+		{ "modules", 0, "DIR",
+		  "the kernel's modules (default: a package's or a build's own)",
+		  .value = &request.modules },
 		{ "config", 0, "FILE", "the kernel's .config", .value = &request.config },
 		{ "json", 0, NULL, "print JSON", .flag = &json },
 		{ 0 },

@@ -51,6 +51,11 @@ bool config_is_built_in(const char *config, const char *symbol)
 	return value && streq(value, "y");
 }
 
+bool config_has_modules(const char *config)
+{
+	return strstr(config, "=m\n") || strstr(config, "=m\r");
+}
+
 static bool looks_like_config(const char *text, size_t size)
 {
 	if (strlen(text) != size)

@@ -9,6 +9,8 @@
 char *config_value(const char *config, const char *symbol);
 /* Whether the symbol is "y". */
 bool config_is_built_in(const char *config, const char *symbol);
+/* Whether any symbol is "m". */
+bool config_has_modules(const char *config);
 
 /* Reads a config that the user names, compressed or not, or says what is wrong. */
 int config_read(const char *path, char **config);

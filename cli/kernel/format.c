@@ -117,7 +117,9 @@ const char *format_name(enum format format)
 	static const char *const names[] = {
 		[FORMAT_BZIMAGE] = "bzImage", [FORMAT_VMLINUX] = "vmlinux",
 		[FORMAT_MODULE] = "module",   [FORMAT_UKI] = "uki",
-		[FORMAT_DEB] = "deb",	      [FORMAT_RPM] = "rpm", [FORMAT_PKG] = "pkg", [FORMAT_TAR] = "tar", [FORMAT_OTHER] = "other",
+		[FORMAT_DEB] = "deb",	      [FORMAT_RPM] = "rpm",
+		[FORMAT_PKG] = "pkg",	      [FORMAT_TAR] = "tar",
+		[FORMAT_OTHER] = "other",
 	};
 
 	return names[format];

@@ -34,7 +34,8 @@ static int read_inner_bzimage(const char *path, struct bytes file, struct kernel
 	if (identity.format != FORMAT_BZIMAGE)
 		return fail("the kernel in %s is %s, not an x86-64 bzImage; %s", path,
 			    identity.what, identity.advice);
-	image->bzimage = (struct blob){ .data = xreallocarray(NULL, file.size, 1), .size = file.size };
+	image->bzimage =
+		(struct blob){ .data = xreallocarray(NULL, file.size, 1), .size = file.size };
 	memcpy(image->bzimage.data, file.data, file.size);
 	return bzimage_read(path, file, image);
 }
@@ -71,7 +72,8 @@ static int search_package(const char *path, struct blob *kernel, struct blob *co
 
 	while (more > 0 && !(kernel->size && config->size) &&
 	       (more = package_next(package, &name)) > 0) {
-		if (!kernel->size && names_image(name) && package_read(package, KERNEL_SIZE_MAX, kernel))
+		if (!kernel->size && names_image(name) &&
+		    package_read(package, KERNEL_SIZE_MAX, kernel))
 			return failure();
 		if (!config->size && matches(name, "boot/config-*", "*/config") &&
 		    package_read(package, CONFIG_SIZE_MAX, config))
@@ -214,7 +216,8 @@ const struct kernel_image *image_open(const char *path)
 	auto_free char *file = tree_image(path);
 
 	if (!file)
-		fail("%s is a folder with no arch/x86/boot/bzImage; build the kernel there, or name "
+		fail("%s is a folder with no arch/x86/boot/bzImage; build the kernel there, or "
+		     "name "
 		     "its image or its package",
 		     path);
 	return file ? open_file(file) : NULL;

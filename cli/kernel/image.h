@@ -24,8 +24,8 @@ struct kernel_image {
 
 /*
  * Opens a folder, or a file of any format but FORMAT_OTHER, compressed or not. Or it says what is
- * wrong, and returns NULL. A closed image is kept while memory allows, so that the next open of the same
- * file unpacks nothing. For one thread only.
+ * wrong, and returns NULL. A closed image is kept while memory allows, so that the next open of the
+ * same file unpacks nothing. For one thread only.
  */
 const struct kernel_image *image_open(const char *path);
 void image_close(const struct kernel_image *const *image);

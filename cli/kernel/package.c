@@ -106,7 +106,8 @@ char *package_control(struct bytes deb)
 		const char *name = entry_name(entry);
 
 		if (name && streq(name, "control"))
-			return archive_read_data(tar, text, CONTROL_SIZE_MAX) > 0 ? xstrdup(text) : NULL;
+			return archive_read_data(tar, text, CONTROL_SIZE_MAX) > 0 ? xstrdup(text)
+										  : NULL;
 	}
 	return NULL;
 }
@@ -129,7 +130,8 @@ static int start(struct package *package)
 		archive_read_support_filter_rpm(package->archive);
 		archive_read_support_format_cpio(package->archive);
 	}
-	return archive_read_open_memory(package->archive, data.data, data.size) ? damaged(package) : 0;
+	return archive_read_open_memory(package->archive, data.data, data.size) ? damaged(package)
+										: 0;
 }
 
 struct package *package_open(const char *path)
@@ -161,7 +163,8 @@ static int read_entry(struct package *package, struct blob *blob)
 	int result;
 
 	package->in_entry = false;
-	while ((result = archive_read_data_block(package->archive, &block, &size, &offset)) == ARCHIVE_OK) {
+	while ((result = archive_read_data_block(package->archive, &block, &size, &offset)) ==
+	       ARCHIVE_OK) {
 		if (check_growth(package))
 			return failure();
 		if (!blob || !size)
@@ -204,7 +207,8 @@ int package_next(struct package *package, const char **name)
 
 int package_read(struct package *package, size_t limit, struct blob *blob)
 {
-	auto_free char *name = xasprintf("%s:%s", package->path, archive_entry_pathname(package->entry));
+	auto_free char *name =
+		xasprintf("%s:%s", package->path, archive_entry_pathname(package->entry));
 
 	blob_free(blob);
 	if ((uint64_t)archive_entry_size(package->entry) > limit)

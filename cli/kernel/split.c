@@ -38,6 +38,7 @@ static const struct {
 	{ "kernel*-modules-extra", ROLE_EXTRA_MODULES },
 	{ "kernel*-modules", ROLE_MODULES },
 	{ "kernel*-core", ROLE_BINARY },
+	{ "kernel*-uki-virt", ROLE_BINARY },
 	{ "kernel*", ROLE_IMAGE },
 };
 
@@ -119,7 +120,8 @@ static bool same_version(const char *a, const char *b)
 /* linux-image-amd64 stands for the linux-image-RELEASE that it requires. */
 static char *family_meant(const struct part *named)
 {
-	for (size_t i = 0; i < named->label.requires.count && isalpha((uint8_t)*named->family); i++) {
+	for (size_t i = 0; i < named->label.requires.count && isalpha((uint8_t)*named->family);
+	     i++) {
 		enum role role;
 		auto_free char *family = family_of(named->label.requires.items[i], &role);
 

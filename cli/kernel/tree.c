@@ -1,5 +1,6 @@
 #include "cli/kernel/tree.h"
 
+#include "cli/kernel/config.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "lib/io.h"
@@ -37,7 +38,7 @@ bool tree_list_modules(const char *folder, const char *config, struct strlist *m
 	auto_strlist struct strlist lines = { 0 };
 
 	/* The list of an earlier build stays where modules were turned off since. */
-	if (config && !strstr(config, "=m\n"))
+	if (config && !config_has_modules(config))
 		return true;
 	if (!is_file(order) || read_file(order, ORDER_SIZE_MAX, &text, NULL))
 		return !config;

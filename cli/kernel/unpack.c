@@ -156,7 +156,8 @@ static int unpack_package(const char *path, const char *release, const char *fol
 				    path, name, release);
 		if (!below || !(is_module_name(below) || is_list(below)))
 			continue;
-		if (check_stays_inside(path, name) || package_read(package, LARGEST_MODULE, &file) ||
+		if (check_stays_inside(path, name) ||
+		    package_read(package, LARGEST_MODULE, &file) ||
 		    put_in(folder, below, file.data, file.size))
 			return failure();
 	}

@@ -1,10 +1,10 @@
 #include "cli/pack/kernels.h"
 
 #include "cli/build/cache.h"
+#include "cli/kernel/modules-folder.h"
 #include "cli/kernel/unpack.h"
 #include "cli/pack/boot-line.h"
 #include "cli/pack/fingerprint.h"
-#include "cli/kernel/modules-folder.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"

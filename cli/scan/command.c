@@ -11,7 +11,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	struct scan_request request = { 0 };
 	bool json = false, verbose = false;
 	const struct command_option options[] = {
-		{ "modules", 0, "DIR", "a folder of modules, or one (default: a package's or a build's own)",
+		{ "modules", 0, "DIR",
+		  "a folder of modules, or one (default: a package's or a build's own)",
 		  .value = &request.modules },
 		{ "config", 0, "FILE",
 		  "the kernel's .config (default: the one inside or beside it)",

@@ -80,8 +80,9 @@ json_t *scan_json(const char *kernel, const struct scan_result *result)
 		{ "modules", modules_json(result) },
 		{ "instructions", json_integer((json_int_t)result->instructions) },
 		{ "functions", json_integer((json_int_t)result->functions) },
-		{ "code_hash",
-		  result->unknown && !result->code_hash ? json_null() : json_sprintf("%016" PRIx64, result->code_hash) },
+		{ "code_hash", result->unknown && !result->code_hash
+				       ? json_null()
+				       : json_sprintf("%016" PRIx64, result->code_hash) },
 	};
 	json_t *object = json_object();
 

@@ -32,7 +32,10 @@ struct job {
 };
 
 #define NEW_JOB(result) \
-	{ .taking = PTHREAD_MUTEX_INITIALIZER, .result = (result), .merging = PTHREAD_MUTEX_INITIALIZER }
+	{ \
+		.taking = PTHREAD_MUTEX_INITIALIZER, .result = (result), \
+		.merging = PTHREAD_MUTEX_INITIALIZER \
+	}
 
 static void job_free(struct job *job)
 {
@@ -143,7 +146,8 @@ static int scan_module(struct job *job, struct memo *memo, const char *name, str
 		return failure();
 	judge_object(&object, memo, &judgement);
 	if (judgement.garbled)
-		return fail("%s: much of its code is not x86-64 instructions that bootvet knows", name);
+		return fail("%s: much of its code is not x86-64 instructions that bootvet knows",
+			    name);
 	hash = object_code_hash(&object);
 
 	pthread_mutex_lock(&job->merging);
@@ -201,8 +205,9 @@ static int run(struct job *job)
 		      compare_paths);
 	strlist_sort(&job->unread);
 	if (job->unread.count > 1 && !result->unknown)
-		result->unknown = xasprintf("%zu modules can't be read, such as %s; install them again",
-					    job->unread.count, job->unread.items[0]);
+		result->unknown =
+			xasprintf("%zu modules can't be read, such as %s; install them again",
+				  job->unread.count, job->unread.items[0]);
 	else if (job->unread.count && !result->unknown)
 		result->unknown = xasprintf("%s can't be read; install it again, or remove it",
 					    job->unread.items[0]);
@@ -285,8 +290,9 @@ int modules_scan_tree(const char *folder, const char *config, struct scan_result
 	if (!tree_is_build(folder))
 		return scan_installed(folder, result);
 	if (!tree_list_modules(folder, config, &modules) && !result->unknown)
-		result->unknown = xstrdup("its modules are not built; run \"make modules\", or name "
-					  "the bzImage alone");
+		result->unknown =
+			xstrdup("its modules are not built; run \"make modules\", or name "
+				"the bzImage alone");
 	for (size_t i = 0; i < modules.count; i++)
 		xaddf(&job.files, "%s/%s", folder, modules.items[i]);
 	return run(&job);

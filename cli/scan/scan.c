@@ -68,6 +68,24 @@ static int find_config(const struct scan_request *request, const struct kernel_i
 	return 0;
 }
 
+/* An image by itself is taken as just that. A package or a folder stands for a whole kernel. */
+static int scan_own_modules(const char *kernel, const struct kernel_image *image,
+			    const char *config, struct scan_result *result)
+{
+	bool packaged = format_is_package(image->format);
+
+	if (!packaged && !is_folder(kernel))
+		return 0;
+	if (packaged ? modules_scan_package(kernel, result)
+		     : modules_scan_tree(kernel, config, result))
+		return failure();
+	if (!result->unknown && !result->modules_scanned && config && config_has_modules(config))
+		result->unknown =
+			xstrdup("its config has modules, but none came with it; name them "
+				"with --modules");
+	return 0;
+}
+
 static int scan_all(const struct scan_request *request, struct scan_result *result)
 {
 	CLEANUP(close_symbols) struct scan_symbols *symbols = scan_symbols_open(request->kernel);
@@ -85,9 +103,7 @@ static int scan_all(const struct scan_request *request, struct scan_result *resu
 			declared_read(config, result->unknown ? NULL : &result->kernel_needs);
 	if (request->modules)
 		return modules_scan_path(request->modules, result);
-	if (format_is_package(image->format))
-		return modules_scan_package(request->kernel, result);
-	return is_folder(request->kernel) ? modules_scan_tree(request->kernel, config, result) : 0;
+	return scan_own_modules(request->kernel, image, config, result);
 }
 
 int scan_run(const struct scan_request *request, struct scan_result *result)

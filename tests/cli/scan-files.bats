@@ -188,7 +188,8 @@ modules() {
 	run -0 bootvet scan image --modules lib
 	holds "$output" "warning: lib holds no module"
 	head -c 1000 atom.o >lib/cut.ko
-	refused "lib/cut.ko is truncated" image --modules lib
+	run -3 bootvet scan image --modules lib
+	holds "$output" "lib/cut.ko is truncated"
 }
 
 @test "a module's name can't steer the terminal" {

@@ -71,3 +71,9 @@ install -D config root/boot/config-6.12.0-test
 install -D "$seeds/module" root/lib/a.ko
 deb "$seeds/deb" root -Znone
 deb "$seeds/deb-zstd" root -Zzstd
+deb_part "$seeds/deb-part" root linux-image-6.12.0-test 1 'kmod, linux-modules-6.12.0-test (= 1)'
+rm -r root/DEBIAN
+rpm_part "$seeds/rpm" root kernel-core 6.12.0 kernel-modules-core-uname-r
+tar -C root -b 1 -cf "$seeds/tar" .
+touch root/.PKGINFO
+tar -C root -c .PKGINFO boot lib | zstd -q --no-check >"$seeds/pkg"

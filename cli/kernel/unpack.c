@@ -1,6 +1,6 @@
 #include "cli/kernel/unpack.h"
 
-#include "cli/kernel/image.h"
+#include "cli/kernel/config.h"
 #include "cli/kernel/modules-folder.h"
 #include "cli/kernel/package.h"
 #include "cli/kernel/split.h"
@@ -73,14 +73,20 @@ static int put_in(const char *folder, const char *name, const void *data, size_t
 static int fill_image(const struct origin *origin, const char *folder)
 {
 	auto_image const struct kernel_image *image = kernel_open_bootable(origin->kernel);
-	auto_free char *config = NULL;
 
 	if (!image || put_in(folder, "bzImage", image->bzimage.data, image->bzimage.size))
 		return failure();
-	if (!image->config || !image->release)
-		return 0;
-	config = xasprintf("config-%s", image->release);
-	return put_in(folder, config, image->config, strlen(image->config));
+	return image->config ? put_in(folder, "config", image->config, strlen(image->config)) : 0;
+}
+
+/* The config came with the image, so it is believed as it is in the package. */
+static int inspect_unpacked(const char *folder, const char *bzimage, struct kernel_info *info)
+{
+	auto_free char *config = xasprintf("%s/config", folder);
+
+	if (kernel_inspect(bzimage, info))
+		return failure();
+	return info->config || !is_file(config) ? 0 : config_read(config, &info->config);
 }
 
 /* FORMAT_BZIMAGE only for a plain one. */
@@ -115,7 +121,7 @@ int unpack_image(const char *kernel, const char *cache, struct kernel_info *info
 	if (make_once(folder, &(struct origin){ .kernel = kernel }, fill_image))
 		return failure();
 	*bzimage = xasprintf("%s/bzImage", folder);
-	return format_is_package(format) ? kernel_inspect(*bzimage, info) : 0;
+	return format_is_package(format) ? inspect_unpacked(folder, *bzimage, info) : 0;
 }
 
 static bool is_list(const char *name)

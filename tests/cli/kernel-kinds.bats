@@ -175,8 +175,8 @@ pack_kernel() {
 
 # packs KERNEL: the image gets the test kernel and its disk driver, and the config was found.
 packs() {
-	run -0 pack_kernel "$1"
-	[[ $output != *warning* ]]
+	pack_kernel "$1" 2>said
+	[[ $(<said) != *warning* ]]
 	mtype -i out.img@@2M ::/bootvet/k0.efi | cmp - generic/bzImage
 	holds "$(mtype -i out.img@@2M ::/bootvet/a0.img | cpio -t --quiet)" "$R/virtio_blk.ko"
 }
@@ -185,12 +185,12 @@ packs() {
 	use_test_kernel
 	debian_split generic/bzImage generic/config "generic/lib/modules/$R"
 	packs debs/meta.deb
-	holds "$output" "Unpacking the modules of $R"
+	holds "$(<said)" "Unpacking the modules of $R"
 	packs debs/binary.deb
-	[[ $output != *Unpacking* ]]
+	[[ $(<said) != *Unpacking* ]]
 	touch debs/modules.deb
 	packs debs/binary.deb
-	holds "$output" Unpacking
+	holds "$(<said)" Unpacking
 
 	cp -r binary/usr base/usr modules
 	rm -r modules/DEBIAN

@@ -5,6 +5,7 @@
 #include "cli/scan/evidence.h"
 #include "cli/scan/modules.h"
 #include "cli/scan/symbols.h"
+#include "cli/util/files.h"
 #include "cli/util/message.h"
 
 static void close_symbols(struct scan_symbols *const *symbols)
@@ -38,7 +39,8 @@ static void scan_code(const struct scan_symbols *symbols, struct scan_result *re
 	judge_object(&symbols->object, memo, &judgement);
 	if (judgement.garbled) {
 		result->unknown =
-			xstrdup("much of its code is not x86-64 instructions; is it damaged?");
+			xstrdup("much of its code is not x86-64 instructions that bootvet knows; "
+				"\"bootvet smoke\" can still try a kernel on a CPU model");
 		return;
 	}
 	evidence_merge(result, &judgement, (struct origin){ symbols_namer(symbols), NULL });
@@ -66,6 +68,24 @@ static int find_config(const struct scan_request *request, const struct kernel_i
 	return 0;
 }
 
+/* An image by itself is taken as just that. A package or a folder stands for a whole kernel. */
+static int scan_own_modules(const char *kernel, const struct kernel_image *image,
+			    const char *config, struct scan_result *result)
+{
+	bool packaged = format_is_package(image->format);
+
+	if (!packaged && !is_folder(kernel))
+		return 0;
+	if (packaged ? modules_scan_package(kernel, result)
+		     : modules_scan_tree(kernel, config, result))
+		return failure();
+	if (!result->unknown && !result->modules_scanned && config && config_has_modules(config))
+		result->unknown =
+			xstrdup("its config has modules, but none came with it; name them "
+				"with --modules");
+	return 0;
+}
+
 static int scan_all(const struct scan_request *request, struct scan_result *result)
 {
 	CLEANUP(close_symbols) struct scan_symbols *symbols = scan_symbols_open(request->kernel);
@@ -83,7 +103,7 @@ static int scan_all(const struct scan_request *request, struct scan_result *resu
 			declared_read(config, result->unknown ? NULL : &result->kernel_needs);
 	if (request->modules)
 		return modules_scan_path(request->modules, result);
-	return image->format == FORMAT_DEB ? modules_scan_deb(request->kernel, result) : 0;
+	return scan_own_modules(request->kernel, image, config, result);
 }
 
 int scan_run(const struct scan_request *request, struct scan_result *result)

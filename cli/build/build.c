@@ -83,6 +83,12 @@ void build_add_cflag(struct build *build, const char *format, ...)
 	xadd(&build->cflags, flag);
 }
 
+void build_add_rustflag(struct build *build, const char *format, ...)
+{
+	FORMATTED(flag);
+	xadd(&build->rustflags, flag);
+}
+
 void build_add_patch(struct build *build, const char *name, const char *text)
 {
 	build_add_input(build, text);
@@ -142,7 +148,7 @@ int build_fail(struct build *build, const char *format, ...)
 void build_free(struct build *build)
 {
 	struct strlist *lists[] = { &build->arguments,	 &build->cflags,  &build->files,
-				    &build->patch_names, &build->patches, &build->facts };
+				    &build->patch_names, &build->patches, &build->facts, &build->rustflags };
 	char *texts[] = { build->base,	  build->base_target, build->base_text, build->march,
 			  build->folder,  build->log,	      build->work,	build->tree,
 			  build->objects, build->patched,     build->failure,	build->config };
@@ -155,9 +161,11 @@ void build_free(struct build *build)
 		free(build->layers[i].name);
 		free(build->layers[i].lowers_security);
 		strlist_free(&build->layers[i].options);
+		strlist_free(&build->layers[i].fallbacks);
 	}
 	free(build->layers);
 	kconfig_free(build->kconfig);
 	toolchain_free(&build->toolchain);
+	toolchain_free(&build->baseline_toolchain);
 	*build = (struct build){ 0 };
 }

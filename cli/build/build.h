@@ -19,6 +19,7 @@ struct layer {
 	enum layer_kind kind;
 	char *name;
 	struct strlist options; /* "CONFIG_X=VALUE", with "n" for what is not set */
+	struct strlist fallbacks; /* of each "first-of": one of those options, and then the others */
 	char *lowers_security;	/* what a fragment says of that, or NULL */
 };
 
@@ -36,6 +37,7 @@ struct build {
 	const char *key;	       /* of the ingredient that is at work */
 	struct source *source;
 	struct toolchain toolchain;
+	struct toolchain baseline_toolchain; /* if the baseline builds this source with another */
 
 	/* What goes in. */
 	struct fingerprint inputs;
@@ -45,6 +47,7 @@ struct build {
 	struct layer *layers;
 	size_t layer_count;
 	struct strlist arguments, cflags;    /* for make, and for its KCFLAGS */
+	struct strlist rustflags; /* for its KRUSTFLAGS */
 	struct strlist files;		     /* that the compiler reads */
 	struct strlist patch_names, patches; /* the texts of those that are not applied yet */
 	char *march;			     /* with "native" resolved; or NULL */

@@ -16,3 +16,9 @@ test-build:
 	@tools/packages.sh install build run test matrix
 	@$(MAKE) $(AGAIN) all
 	@BUILD=$(abspath $(B)) bats tests/build/real.bats
+
+# Configures some fifty kernels, and compiles none. The newer source is a tarball or a tree.
+.PHONY: test-fragments
+test-fragments:
+	@NEW_LINUX_TARBALL="$(abspath $(NEW_LINUX_TARBALL))" NEW_LINUX_CONFIG="$(abspath $(NEW_LINUX_CONFIG))" \
+		$(MAKE) --no-print-directory test TESTS=tests/ready/fragments.bats

@@ -32,7 +32,7 @@ uint64_t code_size(const char *vmlinux)
 		GElf_Shdr header;
 
 		if (data && data->d_buf && gelf_getshdr(section, &header) &&
-		    header.sh_flags & SHF_EXECINSTR)
+		    (header.sh_flags & (SHF_EXECINSTR | SHF_WRITE)) == SHF_EXECINSTR)
 			bytes += without_fill(data->d_buf, data->d_size);
 	}
 	elf_end(elf);

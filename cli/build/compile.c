@@ -16,23 +16,28 @@
 
 /* Kbuild keeps each object's command line. This object is in every kernel, with ordinary flags. */
 #define WITNESS "kernel/.fork.o.cmd"
+#define RUST_WITNESS "rust/.kernel.o.cmd"
 
 static int make_image(struct build *build)
 {
+	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED };
 	const char *modules =
 		config_is_built_in(build->config, "CONFIG_MODULES") ? "modules" : NULL;
-	bool rewritten = *build_value(build, "post_link");
-	auto_free char *vmlinux = xasprintf("%s/vmlinux", build->objects), *settled = NULL;
+	auto_free char *settled = NULL;
 	int err = make_folders(build->objects);
 
 	/* An earlier try may have left one that post_link has rewritten. */
-	unlink(vmlinux);
+	for (size_t i = 0; i < ARRAY_SIZE(linked); i++) {
+		auto_free char *path = xasprintf("%s/%s", build->objects, linked[i]);
+
+		unlink(path);
+	}
 	settled = err ? NULL : make_settle(build, build->config);
 	if (!settled)
 		return failure();
-	err = make_run(build, "the build",
-		       (const char *[]){ rewritten ? "vmlinux" : "bzImage", modules, NULL });
-	return err || !rewritten ? err : post_link_make_image(build);
+	if (*build_value(build, "post_link"))
+		return post_link_make_image(build, modules);
+	return make_run(build, "the build", (const char *[]){ "bzImage", modules, NULL });
 }
 
 /* What was checked must be what was built, and Kconfig has run again since. */
@@ -73,6 +78,21 @@ static int confirm_flags(struct build *build, const struct strlist *words)
 	if (*level && (!used || !streq(used + strlen("-O"), level)))
 		return build_fail(build, "optimize = %s did not take effect: the compiler got %s",
 				  level, used ? used : "no -O");
+	return 0;
+}
+
+static int confirm_rust_flags(struct build *build)
+{
+	auto_free char *command = make_read(build, RUST_WITNESS);
+	auto_strlist struct strlist words = { 0 };
+
+	if (!config_is_built_in(build->config, "CONFIG_RUST"))
+		return 0;
+	xsplit(&words, command ? command : "", " \n");
+	for (size_t i = 0; i < build->rustflags.count; i++)
+		if (!strlist_has(&words, build->rustflags.items[i]))
+			return build_fail(build, "%s did not reach rustc; see %s/" RUST_WITNESS,
+					  build->rustflags.items[i], build->objects);
 	return 0;
 }
 
@@ -187,6 +207,8 @@ int build_compile(struct build *build)
 		err = confirm_config(build);
 	if (!err)
 		err = read_flags(build, &flags);
+	if (!err)
+		err = confirm_rust_flags(build);
 	if (!err)
 		err = gather(build, result);
 	return err ? err : confirm_and_keep(build, result, flags);

@@ -1,11 +1,14 @@
 /* The config step: from the base config and the layers to the final .config. */
+#include "cli/build/adapt.h"
 #include "cli/build/cache.h"
 #include "cli/build/effect.h"
 #include "cli/build/fragment.h"
 #include "cli/build/ingredient.h"
+#include "cli/build/isa.h"
+#include "cli/build/loss.h"
 #include "cli/build/make.h"
+#include "cli/build/named-files.h"
 #include "cli/build/patches.h"
-#include "cli/kernel/config.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
@@ -36,14 +39,12 @@ static char *config_folder(const struct build *build)
 	struct fingerprint place = { 0 };
 	auto_free char *id = NULL, *name = NULL;
 
-	if (build->patched)
-		return xasprintf("%s/kconfig", build->work);
 	fingerprint_add_text(&place, build->tree);
 	fingerprint_add_text(&place, build->source->stamp);
 	fingerprint_add_text(&place, build->toolchain.identity);
 	id = fingerprint_text(&place);
 	name = xasprintf("kconfig/%s", id);
-	return cache_path(name);
+	return build->patched ? xasprintf("%s/%s", build->work, name) : cache_path(name);
 }
 
 static void add_layers(const struct build *build, bool of_base, const struct layer *left_out,
@@ -91,28 +92,6 @@ static char *settled_base(struct build *build)
 		xadd(&source->bases, base);
 	}
 	return base;
-}
-
-/* A distribution's config names keys and certificates that only its own build machines have. */
-static void drop_missing_keys(struct build *build, char **base)
-{
-	static const char *const keys[][2] = {
-		{ "CONFIG_MODULE_SIG_KEY", "certs/signing_key.pem" },
-		{ "CONFIG_SYSTEM_TRUSTED_KEYS", "" },
-		{ "CONFIG_SYSTEM_REVOCATION_KEYS", "" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		auto_free char *file = config_value(*base, keys[i][0]), *path = NULL;
-
-		if (!file || !*file || streq(file, keys[i][1]) || starts_with(file, "pkcs11:"))
-			continue;
-		path = xasprintf("%s/%s", *file == '/' ? "" : build->tree, file);
-		if (is_file(path))
-			continue;
-		xappend(base, "%s=\"%s\"\n", keys[i][0], keys[i][1]);
-		build_note(build, "reset %s, since there is no %s", keys[i][0], file);
-	}
 }
 
 static char *settle_layers(struct build *build, const char *base, const struct layer *left_out)
@@ -170,6 +149,81 @@ static int weigh_fragments(struct build *build, const char *base)
 	return err;
 }
 
+static char *base_in_own_folder(struct build *build)
+{
+	free(build->objects);
+	build->objects = config_folder(build);
+	return make_folders(build->objects) ? NULL : settled_base(build);
+}
+
+/* What is on by default depends on the compiler too, and no config file shows that. */
+static char *base_of_baseline(struct build *build)
+{
+	struct toolchain own = build->toolchain;
+	char *objects = build->objects, *base;
+
+	build->toolchain = build->baseline_toolchain;
+	build->objects = NULL;
+	base = base_in_own_folder(build);
+	free(build->objects);
+	build->objects = objects;
+	build->toolchain = own;
+	return base;
+}
+
+/* The final config as it would be without the options of keys such as "lto". */
+static char *settle_without_keys(struct build *build, const char *base)
+{
+	auto_free char *config = xstrdup(base);
+	bool differs = false;
+
+	for (size_t i = 0; i < build->layer_count; i++) {
+		const struct layer *layer = &build->layers[i];
+		bool of_key = layer->kind == LAYER_KEY && !streq(layer->name, "options");
+
+		for (size_t j = 0; j < layer->options.count && layer->kind != LAYER_BASE; j++)
+			if (of_key)
+				differs |= !option_holds(layer->options.items[j], config);
+			else
+				option_append(&config, layer->options.items[j]);
+	}
+	return differs ? make_settle(build, config) : xstrdup(build->config);
+}
+
+static int check_losses(struct build *build, const char *base)
+{
+	auto_free char *asked = xstrdup(""), *baseline = NULL;
+	auto_free char *chosen = settle_without_keys(build, base);
+
+	if (!chosen)
+		return failure();
+	if (build->baseline_toolchain.cc) {
+		baseline = base_of_baseline(build);
+		if (!baseline)
+			return failure();
+	}
+	add_layers(build, true, NULL, &asked);
+	add_layers(build, false, NULL, &asked);
+	return loss_check(build, &(struct stages){ build->base_text, asked, base, baseline, chosen });
+}
+
+static int settle_all(struct build *build, char **base)
+{
+	adapt_names(build);
+	do {
+		free(*base);
+		*base = base_in_own_folder(build);
+	} while (*base && adapt_to_config(build, true, *base));
+	if (!*base)
+		return failure();
+	named_files_reset(build, base);
+	do {
+		free(build->config);
+		build->config = settle_layers(build, *base, NULL);
+	} while (build->config && adapt_to_config(build, false, build->config));
+	return build->config ? 0 : failure();
+}
+
 int build_configure(struct build *build)
 {
 	auto_free char *base = NULL, *copy = xasprintf("%s.config", build->folder);
@@ -177,16 +231,17 @@ int build_configure(struct build *build)
 
 	unlink(build->log);
 	err = prepare_tree(build);
-	if (err)
-		return err;
-	build->objects = config_folder(build);
-	base = make_folders(build->objects) ? NULL : settled_base(build);
-	if (!base)
-		return failure();
-	drop_missing_keys(build, &base);
-	build->config = settle_layers(build, base, NULL);
-	err = build->config ? put_text(copy, build->config) : failure();
+	if (!err)
+		err = settle_all(build, &base);
+	if (!err)
+		err = put_text(copy, build->config);
 	if (!err)
 		err = effect_check(build, base);
+	if (!err)
+		err = check_losses(build, base);
+	if (!err)
+		err = named_files_check(build);
+	if (!err)
+		err = isa_check_rust(build);
 	return err ? err : weigh_fragments(build, base);
 }

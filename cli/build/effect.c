@@ -108,7 +108,7 @@ int effect_check(struct build *build, const char *base)
 	if (build->base_text && config_is_built_in(build->base_text, "CONFIG_CC_IS_CLANG") &&
 	    !*build_value(build, "compiler") && !build->toolchain.clang)
 		build_caution(build,
-			      "the base config is Clang's, and loses LTO and the like with GCC; "
-			      "\"compiler = clang\" keeps them");
+			      "the base config is Clang's, and this kernel is GCC's; "
+			      "\"compiler = clang\" keeps the compiler");
 	return dropped ? failure() : 0;
 }

@@ -16,6 +16,7 @@
 
 #define BLANKS " \t"
 #define PREFIX "CONFIG_"
+#define FIRST_OF "first-of:"
 #define LOWERS_SECURITY "lowers-security:"
 
 static bool is_number(const char *text)
@@ -115,6 +116,28 @@ static char *find_shipped(const char *word, const char *beside)
 	return NULL;
 }
 
+static int read_first_of(const char *text, struct layer *layer)
+{
+	auto_strlist struct strlist words = { 0 };
+	auto_free char *lines = NULL;
+
+	split_outside_quotes(text, BLANKS, &words);
+	for (size_t i = 0; i < words.count; i++) {
+		auto_free char *option = option_parse(words.items[i]);
+
+		if (!option)
+			return fail("\"%.60s\" is no option; write CONFIG_NAME=VALUE for each, with "
+				    "=n to turn one off", words.items[i]);
+		if (i == 0)
+			xadd(&layer->options, option);
+		xappend(&lines, "%s\n", option);
+	}
+	if (!lines)
+		return fail(FIRST_OF " names no option; list them after it, the best one first");
+	xadd(&layer->fallbacks, lines);
+	return 0;
+}
+
 static int read_line(const char *line, struct layer *layer)
 {
 	auto_free char *option = option_parse(line);
@@ -122,6 +145,8 @@ static int read_line(const char *line, struct layer *layer)
 
 	if (option) {
 		xadd(&layer->options, option);
+	} else if (*line == '#' && strncasecmp(comment, FIRST_OF, strlen(FIRST_OF)) == 0) {
+		return read_first_of(comment + strlen(FIRST_OF), layer);
 	} else if (*line == '#' &&
 		   strncasecmp(comment, LOWERS_SECURITY, strlen(LOWERS_SECURITY)) == 0) {
 		comment += strlen(LOWERS_SECURITY);

@@ -58,6 +58,8 @@ void build_add_option(struct build *build, const char *format, ...) PRINTF(2, 3)
 void build_add_argument(struct build *build, const char *format, ...) PRINTF(2, 3);
 /* One word for KCFLAGS. It is checked in a compiler's command line. */
 void build_add_cflag(struct build *build, const char *format, ...) PRINTF(2, 3);
+/* The same for KRUSTFLAGS, which counts where the config has Rust. */
+void build_add_rustflag(struct build *build, const char *format, ...) PRINTF(2, 3);
 /* For "patch -p1". It goes to a copy of the tree, once the function has returned. */
 void build_add_patch(struct build *build, const char *name, const char *text);
 

@@ -3,11 +3,14 @@
 #include "cli/build/fragment.h"
 #include "cli/build/ingredient.h"
 #include "cli/check/judge.h"
+#include "cli/kernel/config.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
 #include "cli/util/suggest.h"
+#include "cli/util/tool.h"
 
 #define BASELINE "x86-64"
+#define RUST_CPU "-Ctarget-cpu="
 
 SETTING(march, .key = "march", .scope = SETTING_VARIANT, .builds = true);
 
@@ -106,6 +109,19 @@ static bool select_named(struct build *build)
 	return true;
 }
 
+/* The Makefile's own -Ctarget-feature turns off the vector registers, whatever the CPU. */
+static void use_rust_flags(struct build *build, const char *name)
+{
+	auto_free char *flag = xasprintf("-march=%s", name);
+
+	build_add_rustflag(build, RUST_CPU "%s", name);
+	if (!starts_with(name, BASELINE))
+		build_add_rustflag(build, "-Ztune-cpu=%s", name);
+	/* Older releases of rustc don't know the feature, so it is named only where it must be. */
+	if (toolchain_defines(&build->toolchain, flag, "__APX_F__"))
+		build_add_rustflag(build, "-Ctarget-feature=-apxf");
+}
+
 static void use_flags(struct build *build, const char *name)
 {
 	/* The base config's own choice of CPU must not stay. */
@@ -113,6 +129,7 @@ static void use_flags(struct build *build, const char *name)
 	add_if_known(build, "CONFIG_X86_64_VERSION=1");
 	if (streq(name, BASELINE))
 		return;
+	use_rust_flags(build, name);
 	build_add_cflag(build, "-march=%s", name);
 	/* The Makefile's -mtune=generic would outrank the tuning that comes with a name. */
 	if (!starts_with(name, BASELINE))
@@ -139,6 +156,25 @@ static int prepare(struct build *build, const char *value)
 
 static const struct ingredient march = { .key = "march", .choose = choose, .prepare = prepare };
 INGREDIENT_REGISTER(march);
+
+int isa_check_rust(struct build *build)
+{
+	auto_free char *flag = xasprintf(RUST_CPU "%s", build->march ? build->march : "");
+	auto_strlist struct strlist words = { 0 };
+	auto_free char *output = NULL;
+
+	if (!strlist_has(&build->rustflags, flag) ||
+	    !config_is_built_in(build->config, "CONFIG_RUST"))
+		return 0;
+	if (!tool_ask((const char *[]){ "rustc", "--print", "target-cpus", NULL }, &output))
+		xsplit(&words, output, " \n");
+	if (strlist_has(&words, build->march))
+		return 0;
+	return build_fail(build,
+			  "the config has Rust, and rustc doesn't know the CPU %s; install a newer "
+			  "one, or write \"options = RUST=n\" under [sweep]",
+			  build->march);
+}
 
 static int confirm_no_vectors(struct build *build, const struct scan_result *scan)
 {

@@ -36,6 +36,7 @@ static bool has_ccache(void)
 static void add_arguments(const struct build *build, struct strlist *argv)
 {
 	auto_free char *cflags = xjoin(&build->cflags, " ");
+	auto_free char *rustflags = xjoin(&build->rustflags, " ");
 
 	xsplit(argv, "make --no-print-directory ARCH=x86_64 -C", " ");
 	xadd(argv, build->tree);
@@ -48,6 +49,8 @@ static void add_arguments(const struct build *build, struct strlist *argv)
 	xaddf(argv, "CC=%s%s", has_ccache() ? "ccache " : "", build->toolchain.cc);
 	if (*cflags)
 		xaddf(argv, "KCFLAGS=%s", cflags);
+	if (*rustflags)
+		xaddf(argv, "KRUSTFLAGS=%s", rustflags);
 	for (size_t i = 0; i < build->arguments.count; i++)
 		xadd(argv, build->arguments.items[i]);
 }

@@ -17,8 +17,10 @@ static int prepare_level(struct build *build, const char *level)
 	}
 	build_add_option(build, "CONFIG_CC_OPTIMIZE_FOR_%s=y",
 			 streq(level, "s") ? "SIZE" : "PERFORMANCE");
-	if (streq(level, "3"))
+	if (streq(level, "3")) {
 		build_add_cflag(build, "-O3");
+		build_add_rustflag(build, "-Copt-level=3");
+	}
 	return 0;
 }
 

@@ -14,7 +14,7 @@
 #include <sys/utsname.h>
 
 /* Raise it when the same inputs should no longer find the kernels that were built before. */
-#define BUILD_FORMAT "1"
+#define BUILD_FORMAT "2"
 
 static void split_options(const char *text, struct strlist *words)
 {
@@ -136,14 +136,37 @@ static int read_configs(struct build *build)
 	return err;
 }
 
-static int open_toolchain(struct build *build)
+static int open_toolchain(const struct sweep *sweep, const struct variant *variant,
+			  struct toolchain *toolchain)
 {
-	const char *name = build_value(build, "compiler"), *lto = build_value(build, "lto");
+	const char *name = section_get(&variant->keys, "compiler", "");
+	const char *lto = section_get(&variant->keys, "lto", "");
 
-	sweep_place(build->sweep, &build->variant->keys, *name ? "compiler" : "lto");
+	sweep_place(sweep, &variant->keys, *name ? "compiler" : "lto");
 	if (!*name)
 		name = *lto && !streq(lto, "none") ? "clang" : "gcc";
-	return toolchain_open(&build->toolchain, name);
+	return toolchain_open(toolchain, name);
+}
+
+/* It is an input, since a kernel that is fit for one baseline may lack options of another. */
+static int open_baseline_toolchain(struct build *build)
+{
+	const struct variant *baseline = &build->sweep->variants[build->sweep->baseline];
+	struct toolchain *toolchain = &build->baseline_toolchain;
+	int err;
+
+	if (baseline == build->variant ||
+	    !streq(section_get(&baseline->keys, "source", ""), build_value(build, "source")) ||
+	    !streq(section_get(&baseline->keys, "ref", ""), build_value(build, "ref")))
+		return 0;
+	err = open_toolchain(build->sweep, baseline, toolchain);
+	if (!err && !streq(toolchain->identity, build->toolchain.identity)) {
+		build_add_input(build, toolchain->identity);
+		return 0;
+	}
+	toolchain_free(toolchain);
+	*toolchain = (struct toolchain){ 0 };
+	return err;
 }
 
 static int choose_ingredients(struct build *build)
@@ -175,6 +198,8 @@ static void add_layer_inputs(struct build *build, const struct layer *layer)
 	build_add_input(build, layer->lowers_security ? layer->lowers_security : "");
 	for (size_t i = 0; i < layer->options.count; i++)
 		build_add_input(build, layer->options.items[i]);
+	for (size_t i = 0; i < layer->fallbacks.count; i++)
+		build_add_input(build, layer->fallbacks.items[i]);
 }
 
 static void name_folders(struct build *build)
@@ -196,8 +221,10 @@ static void name_folders(struct build *build)
 
 int build_plan(struct build *build)
 {
-	int err = open_toolchain(build);
+	int err = open_toolchain(build->sweep, build->variant, &build->toolchain);
 
+	if (!err)
+		err = open_baseline_toolchain(build);
 	if (!err)
 		err = read_configs(build);
 	if (!err)

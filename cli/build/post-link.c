@@ -3,12 +3,18 @@
 #include "cli/build/ingredient.h"
 #include "cli/build/job.h"
 #include "cli/build/make.h"
+#include "cli/kernel/config.h"
 #include "cli/sweep/keys.h"
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
 
+#include <sys/stat.h>
 #include <sys/time.h>
+
+/* The table by which the kernel moves itself at boot: three lists that each end with a zero. */
+#define RELOCATIONS "arch/x86/boot/compressed/vmlinux.relocs"
+#define EMPTY_TABLE (3 * sizeof(uint32_t))
 
 SETTING(post_link, .key = "post_link", .scope = SETTING_VARIANT, .shell_text = true,
 	.builds = true);
@@ -48,9 +54,44 @@ static int run_command(struct build *build, const char *vmlinux)
 	return problem ? build_fail(build, "post_link failed: %s", problem) : err;
 }
 
-int post_link_make_image(struct build *build)
+static bool is_relocated(const struct build *build)
 {
-	auto_free char *vmlinux = xasprintf("%s/vmlinux", build->objects);
+	return config_is_built_in(build->config, "CONFIG_X86_NEED_RELOCS");
+}
+
+/* Trees such as 6.12 make the table as they link, and strip what it was made from. */
+static bool takes_relocations_early(const struct build *build)
+{
+	auto_free char *rules = build_read_source(build, "arch/x86/Makefile.postlink");
+
+	return is_relocated(build) && rules && strstr(rules, "cmd_strip_relocs");
+}
+
+static int renew_relocations(struct build *build)
+{
+	const char *const argv[] = { "sh", "-ec", "arch/x86/tools/relocs vmlinux >" RELOCATIONS,
+				     NULL };
+	auto_free char *problem = NULL;
+	int err = job_run(&(struct job){ argv, build->log, .folder = build->objects }, &problem);
+
+	return problem ? build_fail(build, "reading the relocations after post_link failed: %s",
+				    problem)
+		       : err;
+}
+
+static int confirm_relocations(struct build *build)
+{
+	auto_free char *path = xasprintf("%s/" RELOCATIONS, build->objects);
+	struct stat status;
+
+	if (!is_relocated(build) || (!stat(path, &status) && (size_t)status.st_size > EMPTY_TABLE))
+		return 0;
+	return build_fail(build, "post_link dropped the relocations of vmlinux, and the kernel would "
+				 "not start; keep them, or write \"options = RANDOMIZE_BASE=n\"");
+}
+
+static int rewrite_and_pack(struct build *build, const char *vmlinux, bool early)
+{
 	struct fingerprint linked = { 0 }, rewritten = { 0 }, packed = { 0 };
 	int err = fingerprint_add_file(&linked, vmlinux);
 
@@ -65,6 +106,8 @@ int post_link_make_image(struct build *build)
 	/* So that make takes it as new, whatever time the command gave it. */
 	if (!err)
 		utimes(vmlinux, NULL);
+	if (!err && early)
+		err = renew_relocations(build);
 	if (!err)
 		err = make_run(build, "packing the image", (const char *[]){ "bzImage", NULL });
 	if (!err)
@@ -73,5 +116,16 @@ int post_link_make_image(struct build *build)
 		return build_fail(build,
 				  "make linked vmlinux again, and so undid post_link; have it "
 				  "change no other file among the objects");
-	return err;
+	return err ? err : confirm_relocations(build);
+}
+
+int post_link_make_image(struct build *build, const char *also)
+{
+	auto_free char *vmlinux = xasprintf("%s/vmlinux", build->objects);
+	auto_free char *unstripped = xasprintf("%s/" POST_LINK_UNSTRIPPED, build->objects);
+	const char *const words[] = { "cmd_strip_relocs=true", "vmlinux", also, NULL };
+	bool early = takes_relocations_early(build);
+	int err = make_run(build, "the build", early ? words : words + 1);
+
+	return err ? err : rewrite_and_pack(build, is_file(unstripped) ? unstripped : vmlinux, early);
 }

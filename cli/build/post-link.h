@@ -3,5 +3,8 @@
 
 #include "cli/build/build.h"
 
-/* Takes a build whose vmlinux is linked to its bzImage, by way of that command. */
-int post_link_make_image(struct build *build);
+/* What newer trees link. They take both vmlinux and its table of relocations from it. */
+#define POST_LINK_UNSTRIPPED "vmlinux.unstripped"
+
+/* Makes the bzImage by way of that command. also is one more target for make, or NULL. */
+int post_link_make_image(struct build *build, const char *also);

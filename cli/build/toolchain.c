@@ -5,6 +5,8 @@
 #include "cli/util/tool.h"
 #include "lib/setting.h"
 
+#include <glob.h>
+
 static const char *check_compiler(const char *key, const char *name)
 {
 	bool known = starts_with(basename(name), "clang") || strstr(basename(name), "gcc");
@@ -53,6 +55,53 @@ static int identify_gnu(struct toolchain *toolchain)
 	return err ? err : identify(toolchain, "ld", "binutils", "");
 }
 
+void toolchain_list_releases(const char *program, struct strlist *paths)
+{
+	auto_strlist struct strlist folders = { 0 };
+
+	xsplit(&folders, getenv("PATH") ? getenv("PATH") : "/usr/bin", ":");
+	for (size_t i = 0; i < folders.count; i++) {
+		auto_free char *pattern = xasprintf("%s/%s-[0-9]*", folders.items[i], program);
+		CLEANUP(globfree) glob_t found = { 0 };
+
+		glob(pattern, 0, NULL, &found);
+		for (size_t j = 0; j < found.gl_pathc; j++)
+			xadd(paths, found.gl_pathv[j]);
+	}
+}
+
+static bool is_installed(const char *program, const char *suffix)
+{
+	auto_free char *name = xasprintf("%s%s", program, suffix), *output = NULL;
+
+	return !tool_ask((const char *[]){ name, "--version", NULL }, &output);
+}
+
+/* A distribution's plain "clang" may be years older than one beside it, and lack mitigations. */
+static char *newest_clang(void)
+{
+	auto_strlist struct strlist paths = { 0 };
+	auto_free char *number = NULL;
+	char *best = xstrdup("clang");
+	unsigned long newest = 0;
+
+	if (!tool_ask((const char *[]){ best, "-dumpversion", NULL }, &number))
+		newest = strtoul(number, NULL, 10);
+	toolchain_list_releases("clang", &paths);
+	for (size_t i = 0; i < paths.count; i++) {
+		const char *name = basename(paths.items[i]), *suffix = name + strlen("clang");
+		unsigned long release = strtoul(suffix + 1, NULL, 10);
+
+		if (release <= newest || !is_installed("ld.lld", suffix) ||
+		    !is_installed("llvm-ar", suffix))
+			continue;
+		newest = release;
+		free(best);
+		best = xstrdup(name);
+	}
+	return best;
+}
+
 int toolchain_open(struct toolchain *toolchain, const char *name)
 {
 	bool clang = starts_with(basename(name), "clang");
@@ -60,11 +109,11 @@ int toolchain_open(struct toolchain *toolchain, const char *name)
 	auto_free char *number = NULL;
 	int err;
 
-	*toolchain = (struct toolchain){ .cc = xstrdup(name), .clang = clang };
+	*toolchain = (struct toolchain){ .cc = streq(name, "clang") ? newest_clang() : xstrdup(name), .clang = clang };
 	err = clang ? identify_llvm(toolchain) : identify_gnu(toolchain);
 	if (err)
 		return err;
-	if (tool_ask((const char *[]){ name, question, NULL }, &number))
+	if (tool_ask((const char *[]){ toolchain->cc, question, NULL }, &number))
 		return fail("%s doesn't tell its version; name GCC or Clang", name);
 	toolchain->version =
 		xasprintf("%s %.*s", clang ? "clang" : "gcc", (int)strcspn(number, "\n"), number);
@@ -78,6 +127,16 @@ bool toolchain_accepts(const struct toolchain *toolchain, const char *flag)
 	return !tool_ask((const char *[]){ toolchain->cc, "-Werror", flag, "-fsyntax-only", "-x",
 					   "c", "/dev/null", NULL },
 			 &output);
+}
+
+bool toolchain_defines(const struct toolchain *toolchain, const char *flag, const char *macro)
+{
+	auto_free char *output = NULL, *line = xasprintf("#define %s ", macro);
+
+	return !tool_ask((const char *[]){ toolchain->cc, flag, "-dM", "-E", "-x", "c", "/dev/null",
+					   NULL },
+			 &output) &&
+	       strstr(output, line);
 }
 
 char *toolchain_native(const struct toolchain *toolchain)

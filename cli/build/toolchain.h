@@ -11,9 +11,13 @@ struct toolchain {
 	char *llvm;	/* make's LLVM=, or NULL */
 };
 
-/* Says what to install if a part is missing. */
+/* Adds the paths of PROGRAM-N on the PATH, as distributions install releases side by side. */
+void toolchain_list_releases(const char *program, struct strlist *paths);
+
+/* "clang" is the newest that is installed whole. Says what to install if a part is missing. */
 int toolchain_open(struct toolchain *toolchain, const char *name);
 bool toolchain_accepts(const struct toolchain *toolchain, const char *flag);
+bool toolchain_defines(const struct toolchain *toolchain, const char *flag, const char *macro);
 /* The name that -march=native stands for, in new memory; NULL if the compiler doesn't say. */
 char *toolchain_native(const struct toolchain *toolchain);
 void toolchain_free(struct toolchain *toolchain);

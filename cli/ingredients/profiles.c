@@ -28,8 +28,8 @@ static int need_clang(struct build *build, const struct method *method)
 	    strtoul(strchr(version, ' '), NULL, 10) >= method->first_clang)
 		return 0;
 	return build_fail(build,
-			  "%s needs Clang %lu or later, and the compiler is %s; write, for one, "
-			  "\"compiler = clang-19\"",
+			  "%s needs Clang %lu or later, and the compiler is %s; install one with "
+			  "its lld and llvm, and write \"compiler = clang\"",
 			  method->name, method->first_clang, version);
 }
 

@@ -1,10 +1,9 @@
 #include "cli/profile/llvm.h"
 
+#include "cli/build/toolchain.h"
 #include "cli/util/memory.h"
 #include "cli/util/message.h"
 #include "cli/util/tool.h"
-
-#include <glob.h>
 
 static unsigned long version_of(const char *program)
 {
@@ -20,26 +19,19 @@ static unsigned long version_of(const char *program)
 
 char *llvm_tool(const char *name)
 {
-	auto_strlist struct strlist folders = { 0 };
+	auto_strlist struct strlist paths = { 0 };
 	unsigned long newest = version_of(name);
 	char *best = xstrdup(name);
 
-	xsplit(&folders, getenv("PATH") ? getenv("PATH") : "/usr/bin", ":");
-	for (size_t i = 0; i < folders.count; i++) {
-		auto_free char *pattern = xasprintf("%s/%s-[0-9]*", folders.items[i], name);
-		glob_t found = { 0 };
+	toolchain_list_releases(name, &paths);
+	for (size_t i = 0; i < paths.count; i++) {
+		unsigned long version = version_of(paths.items[i]);
 
-		glob(pattern, 0, NULL, &found);
-		for (size_t j = 0; j < found.gl_pathc; j++) {
-			unsigned long version = version_of(found.gl_pathv[j]);
-
-			if (version <= newest)
-				continue;
-			newest = version;
-			free(best);
-			best = xstrdup(found.gl_pathv[j]);
-		}
-		globfree(&found);
+		if (version <= newest)
+			continue;
+		newest = version;
+		free(best);
+		best = xstrdup(paths.items[i]);
 	}
 	if (newest >= LLVM_FOR_PROFILES)
 		return best;

@@ -21,19 +21,6 @@ static bool has_type(const struct kconfig_symbol *symbol, const char *type)
 	return symbol->type && streq(symbol->type, type);
 }
 
-static void find_unmet(const struct strlist *conditions, enum tristate least, const char *config,
-		       struct strlist *unmet)
-{
-	auto_strlist struct strlist parts = { 0 };
-
-	for (size_t i = 0; i < conditions->count; i++)
-		expression_split(conditions->items[i], &parts);
-	for (size_t i = 0; i < parts.count; i++)
-		if (expression_value(parts.items[i], config) < least &&
-		    !strlist_has(unmet, parts.items[i]))
-			xadd(unmet, parts.items[i]);
-}
-
 /* "A && !B (CONFIG_A=n, CONFIG_B=y)" */
 static char *describe_unmet(const struct strlist *unmet, const char *config)
 {
@@ -67,7 +54,7 @@ static char *explain_depends(const struct question *question)
 		auto_strlist struct strlist unmet = { 0 };
 		auto_free char *description = NULL, *next = NULL;
 
-		find_unmet(&symbol->depends, built_in && !i ? TRISTATE_YES : TRISTATE_MODULE,
+		expression_find_unmet(&symbol->depends, built_in && !i ? TRISTATE_YES : TRISTATE_MODULE,
 			   question->config, &unmet);
 		if (!unmet.count)
 			break;
@@ -144,7 +131,7 @@ static char *explain_prompt(const struct question *question)
 	if (!question->symbol->has_prompt)
 		return xstrdup(
 			"it has no prompt, so Kconfig derives it from other options; set those");
-	find_unmet(&question->symbol->visible, TRISTATE_MODULE, question->config, &unmet);
+	expression_find_unmet(&question->symbol->visible, TRISTATE_MODULE, question->config, &unmet);
 	description = describe_unmet(&unmet, question->config);
 	return description ? xasprintf("it can be changed only with %s", description) : NULL;
 }

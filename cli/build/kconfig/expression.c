@@ -162,3 +162,31 @@ void expression_symbols(const char *expression, struct strlist *symbols)
 			xadd(symbols, name);
 	}
 }
+
+void expression_find_unmet(const struct strlist *conditions, enum tristate least, const char *config,
+		       struct strlist *unmet)
+{
+	auto_strlist struct strlist parts = { 0 };
+
+	for (size_t i = 0; i < conditions->count; i++)
+		expression_split(conditions->items[i], &parts);
+	for (size_t i = 0; i < parts.count; i++)
+		if (expression_value(parts.items[i], config) < least &&
+		    !strlist_has(unmet, parts.items[i]))
+			xadd(unmet, parts.items[i]);
+}
+
+char *expression_before_if(const char *text, const char **condition)
+{
+	const char *at = text;
+
+	while (*at && !starts_with(at, " if "))
+		at += token_length(at);
+	*condition = *at ? at + strlen(" if ") : NULL;
+	return xasprintf("%.*s", (int)(at - text), text);
+}
+
+bool symbol_is_on(const char *name, const char *config)
+{
+	return expression_value(name + strlen("CONFIG_"), config) != TRISTATE_NO;
+}

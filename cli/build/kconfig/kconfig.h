@@ -13,6 +13,8 @@ struct kconfig_symbol {
 	char *name;		/* with "CONFIG_" */
 	char *type;		/* "bool", "tristate", "int", "hex" or "string"; or NULL */
 	bool has_prompt;	/* without one, it can't be set */
+	bool transitional;	/* an old name, which is read from a .config and never written */
+	struct strlist defaults; /* "VALUE", or "VALUE if CONDITION" */
 	struct strlist depends; /* those of the menus and blocks around it too */
 	struct strlist visible; /* for its prompt alone */
 	struct strlist selects; /* "NAME", or "NAME if CONDITION" */
@@ -31,6 +33,11 @@ struct kconfig *kconfig_read(const char *tree);
 void kconfig_free(struct kconfig *kconfig);
 /* The symbol's entry, and one with a prompt if there is one; or NULL. */
 const struct kconfig_symbol *kconfig_find(const struct kconfig *kconfig, const char *name);
+/* The symbol that takes its value from that transitional one; or NULL. */
+const struct kconfig_symbol *kconfig_successor(const struct kconfig *kconfig, const char *name);
+/* The member of the symbol's choice that is on in a .config; or NULL. */
+const struct kconfig_symbol *kconfig_chosen(const struct kconfig *kconfig,
+					    const struct kconfig_symbol *symbol, const char *config);
 
 /* Why a .config lacks an option, such as "CONFIG_X=y", and what to do. New memory. */
 char *kconfig_explain(const struct kconfig *kconfig, const char *config, const char *option);

@@ -1,5 +1,7 @@
 /* The syntax is that of Documentation/kbuild/kconfig-language.rst. */
 #include "cli/build/kconfig/kconfig.h"
+#include "cli/build/kconfig/expression.h"
+#include "cli/kernel/config.h"
 #include "cli/util/memory.h"
 #include "lib/io.h"
 
@@ -29,6 +31,7 @@ static void free_symbol(struct kconfig_symbol *symbol)
 {
 	free(symbol->name);
 	free(symbol->type);
+	strlist_free(&symbol->defaults);
 	strlist_free(&symbol->depends);
 	strlist_free(&symbol->visible);
 	strlist_free(&symbol->selects);
@@ -148,6 +151,18 @@ static void take_prompt(struct kconfig_symbol *entry, const char *text)
 		xadd(&entry->visible, end + 1 + strlen(" if "));
 }
 
+/* "depends on X if Y" asks for X only where Y is on (menu_add_dep() in scripts/kconfig). */
+static void take_dependency(struct kconfig_symbol *entry, const char *text)
+{
+	const char *condition = NULL;
+	auto_free char *needed = expression_before_if(text, &condition);
+
+	if (condition)
+		xaddf(&entry->depends, "%s || !(%s)", needed, condition);
+	else
+		xadd(&entry->depends, needed);
+}
+
 static void take_attribute(struct kconfig_symbol *entry, const char *word, const char *rest)
 {
 	static const char *const types[] = { "bool", "tristate", "int", "hex", "string" };
@@ -163,8 +178,12 @@ static void take_attribute(struct kconfig_symbol *entry, const char *word, const
 	}
 	if (streq(word, "prompt"))
 		take_prompt(entry, rest);
+	else if (with_default || streq(word, "default"))
+		xadd(&entry->defaults, rest);
+	else if (streq(word, "transitional"))
+		entry->transitional = true;
 	else if (streq(word, "depends") && starts_with(rest, "on "))
-		xadd(&entry->depends, rest + strlen("on "));
+		take_dependency(entry, rest + strlen("on "));
 	else if (streq(word, "visible") && starts_with(rest, "if "))
 		xadd(&entry->visible, rest + strlen("if "));
 	else if (streq(word, "select"))
@@ -241,4 +260,24 @@ const struct kconfig_symbol *kconfig_find(const struct kconfig *kconfig, const c
 		    (!found || kconfig->symbols[i].has_prompt))
 			found = &kconfig->symbols[i];
 	return found;
+}
+
+const struct kconfig_symbol *kconfig_successor(const struct kconfig *kconfig, const char *name)
+{
+	const struct kconfig_symbol *old = kconfig_find(kconfig, name);
+
+	for (size_t i = 0; old && old->transitional && i < kconfig->count; i++)
+		if (strlist_has(&kconfig->symbols[i].defaults, name + strlen("CONFIG_")))
+			return &kconfig->symbols[i];
+	return NULL;
+}
+
+const struct kconfig_symbol *kconfig_chosen(const struct kconfig *kconfig,
+					    const struct kconfig_symbol *symbol, const char *config)
+{
+	for (size_t i = 0; symbol->choice && i < kconfig->count; i++)
+		if (kconfig->symbols[i].choice == symbol->choice &&
+		    config_is_built_in(config, kconfig->symbols[i].name))
+			return &kconfig->symbols[i];
+	return NULL;
 }

@@ -58,7 +58,8 @@ static void rename_option(struct build *build, char **option)
 
 void adapt_names(struct build *build)
 {
-	for (struct layer *layer = build->layers; layer < build->layers + build->layer_count; layer++)
+	for (struct layer *layer = build->layers; layer < build->layers + build->layer_count;
+	     layer++)
 		for (char **option = layer->options.items; option && *option; option++)
 			if (!can_be_set(build, *option) && !fall_back(build, layer, option))
 				rename_option(build, option);
@@ -86,7 +87,8 @@ bool adapt_to_config(struct build *build, bool of_base, const char *config)
 {
 	bool changed = false;
 
-	for (struct layer *layer = build->layers; layer < build->layers + build->layer_count; layer++)
+	for (struct layer *layer = build->layers; layer < build->layers + build->layer_count;
+	     layer++)
 		if (layer->fallbacks.count && (layer->kind == LAYER_BASE) == of_base)
 			for (char **option = layer->options.items; *option; option++)
 				changed |= adapt_option(build, layer, option, config);

@@ -19,8 +19,9 @@ struct layer {
 	enum layer_kind kind;
 	char *name;
 	struct strlist options; /* "CONFIG_X=VALUE", with "n" for what is not set */
-	struct strlist fallbacks; /* of each "first-of": one of those options, and then the others */
-	char *lowers_security;	/* what a fragment says of that, or NULL */
+	struct strlist
+		fallbacks;     /* of each "first-of": one of those options, and then the others */
+	char *lowers_security; /* what a fragment says of that, or NULL */
 };
 
 enum build_state {
@@ -47,7 +48,7 @@ struct build {
 	struct layer *layers;
 	size_t layer_count;
 	struct strlist arguments, cflags;    /* for make, and for its KCFLAGS */
-	struct strlist rustflags; /* for its KRUSTFLAGS */
+	struct strlist rustflags;	     /* for its KRUSTFLAGS */
 	struct strlist files;		     /* that the compiler reads */
 	struct strlist patch_names, patches; /* the texts of those that are not applied yet */
 	char *march;			     /* with "native" resolved; or NULL */

@@ -31,6 +31,7 @@ uint64_t code_size(const char *vmlinux)
 		const Elf_Data *data = elf_rawdata(section, NULL);
 		GElf_Shdr header;
 
+		/* Linux 7.2's .data is flagged executable. */
 		if (data && data->d_buf && gelf_getshdr(section, &header) &&
 		    (header.sh_flags & (SHF_EXECINSTR | SHF_WRITE)) == SHF_EXECINSTR)
 			bytes += without_fill(data->d_buf, data->d_size);

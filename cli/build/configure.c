@@ -204,7 +204,8 @@ static int check_losses(struct build *build, const char *base)
 	}
 	add_layers(build, true, NULL, &asked);
 	add_layers(build, false, NULL, &asked);
-	return loss_check(build, &(struct stages){ build->base_text, asked, base, baseline, chosen });
+	return loss_check(build,
+			  &(struct stages){ build->base_text, asked, base, baseline, chosen });
 }
 
 static int settle_all(struct build *build, char **base)

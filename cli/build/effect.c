@@ -107,8 +107,7 @@ int effect_check(struct build *build, const char *base)
 			   dropped - MOST_NAMED, build->folder);
 	if (build->base_text && config_is_built_in(build->base_text, "CONFIG_CC_IS_CLANG") &&
 	    !*build_value(build, "compiler") && !build->toolchain.clang)
-		build_caution(build,
-			      "the base config is Clang's, and this kernel is GCC's; "
-			      "\"compiler = clang\" keeps the compiler");
+		build_caution(build, "the base config is Clang's, and this kernel is GCC's; "
+				     "\"compiler = clang\" keeps the compiler");
 	return dropped ? failure() : 0;
 }

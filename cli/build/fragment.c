@@ -126,8 +126,10 @@ static int read_first_of(const char *text, struct layer *layer)
 		auto_free char *option = option_parse(words.items[i]);
 
 		if (!option)
-			return fail("\"%.60s\" is no option; write CONFIG_NAME=VALUE for each, with "
-				    "=n to turn one off", words.items[i]);
+			return fail(
+				"\"%.60s\" is no option; write CONFIG_NAME=VALUE for each, with "
+				"=n to turn one off",
+				words.items[i]);
 		if (i == 0)
 			xadd(&layer->options, option);
 		xappend(&lines, "%s\n", option);

@@ -88,7 +88,9 @@ static char *advise(const struct build *build, const char *probe)
 		{ "rust", "install rustc, bindgen and Rust's library source, or newer ones; "
 			  "\"make rustavailable\" in the tree says which" },
 		{ "bindgen", "install bindgen, or a newer one" },
-		{ "=plugin", "install GCC's plugin headers (gcc-N-plugin-dev or gcc-plugin-devel)" },
+		{ "=plugin",
+		  "install GCC's plugin headers (gcc-N-plugin-dev or gcc-plugin-devel)" },
+		{ "$(OBJCOPY)", "it takes another objcopy, and Clang's builds use LLVM's" },
 		{ "$(ld-", "it takes another linker" },
 		{ "$(as-", "it takes another assembler" },
 	};
@@ -126,7 +128,8 @@ static void find_lost_to_tools(struct build *build, const struct stages *stages,
 		CLEANUP(cause_free) struct cause cause = { 0 };
 		auto_free char *advice = NULL;
 
-		if (symbol_is_on(symbol->name, build->config) || strlist_has(&losses->seen, symbol->name))
+		if (symbol_is_on(symbol->name, build->config) ||
+		    strlist_has(&losses->seen, symbol->name))
 			continue;
 		xadd(&losses->seen, symbol->name);
 		cause_find(&question, symbol, &cause);
@@ -192,21 +195,24 @@ static void tell_of_gains(struct build *build, const struct stages *stages)
 
 static int report(struct build *build, const struct losses *losses)
 {
-	auto_free char *unknown = name_some(&losses->unknown), *by_tree = name_some(&losses->by_tree);
+	auto_free char *unknown = name_some(&losses->unknown),
+		       *by_tree = name_some(&losses->by_tree);
 	auto_free char *followers = name_some(&losses->followers);
 	auto_free char *reasons = xjoin(&losses->reasons, ". ");
 	auto_free char *remedies = xjoin(&losses->remedies, " ");
 
 	if (unknown)
-		build_note(build, "the base config has options that this tree doesn't: %s", unknown);
+		build_note(build, "the base config has options that this tree doesn't: %s",
+			   unknown);
 	if (by_tree)
 		build_caution(build, "this tree's Kconfig turns off options of the base config: %s",
 			      by_tree);
 	if (!losses->reasons.count && followers)
-		return build_fail(build,
-				  "options of the base config would be lost: %s. To go without them "
-				  "in every variant, turn them off in \"options\" under [sweep]",
-				  followers);
+		return build_fail(
+			build,
+			"options of the base config would be lost: %s. To go without them "
+			"in every variant, turn them off in \"options\" under [sweep]",
+			followers);
 	if (followers)
 		xappend(&reasons, ". With that go %s", followers);
 	if (!losses->reasons.count)

@@ -8,8 +8,9 @@ struct stages {
 	const char *written; /* the base as the user has it; NULL for a make target */
 	const char *asked;   /* the options of all layers, and no others */
 	const char *base;
-	const char *baseline; /* the base under the baseline's compiler, if that is another; or NULL */
-	const char *chosen;   /* the base with the fragments and "options", but with no other key */
+	const char
+		*baseline; /* the base under the baseline's compiler, if that is another; or NULL */
+	const char *chosen; /* the base with the fragments and "options", but with no other key */
 };
 
 /* Fails the build for what it loses to a tool or to a key, and tells of the other losses. */

@@ -36,8 +36,8 @@ static char *find_absent(const struct build *build, const struct named_file *nam
 		return NULL;
 	xsplit(&words, value, " ");
 	for (size_t i = 0; i < words.count; i++) {
-		auto_free char *file =
-			xasprintf("%s%s%s", folder ? folder : "", folder ? "/" : "", words.items[i]);
+		auto_free char *file = xasprintf("%s%s%s", folder ? folder : "", folder ? "/" : "",
+						 words.items[i]);
 		auto_free char *path = xasprintf("%s/%s", *file == '/' ? "" : build->tree, file);
 
 		if (access(path, F_OK))
@@ -68,10 +68,11 @@ int named_files_check(struct build *build)
 		auto_free char *file = find_absent(build, &named_files[i], build->config);
 
 		if (file)
-			err = build_fail(build,
-					 "%s names %s, which does not exist; give its absolute path "
-					 "in \"options\", or write %s=\"\" there",
-					 symbol, file, symbol);
+			err = build_fail(
+				build,
+				"%s names %s, which does not exist; give its absolute path "
+				"in \"options\", or write %s=\"\" there",
+				symbol, file, symbol);
 	}
 	return err;
 }

@@ -86,8 +86,9 @@ static int confirm_relocations(struct build *build)
 
 	if (!is_relocated(build) || (!stat(path, &status) && (size_t)status.st_size > EMPTY_TABLE))
 		return 0;
-	return build_fail(build, "post_link dropped the relocations of vmlinux, and the kernel would "
-				 "not start; keep them, or write \"options = RANDOMIZE_BASE=n\"");
+	return build_fail(build,
+			  "post_link dropped the relocations of vmlinux, and the kernel would "
+			  "not start; keep them, or write \"options = RANDOMIZE_BASE=n\"");
 }
 
 static int rewrite_and_pack(struct build *build, const char *vmlinux, bool early)
@@ -127,5 +128,6 @@ int post_link_make_image(struct build *build, const char *also)
 	bool early = takes_relocations_early(build);
 	int err = make_run(build, "the build", early ? words : words + 1);
 
-	return err ? err : rewrite_and_pack(build, is_file(unstripped) ? unstripped : vmlinux, early);
+	return err ? err
+		   : rewrite_and_pack(build, is_file(unstripped) ? unstripped : vmlinux, early);
 }

@@ -109,7 +109,9 @@ int toolchain_open(struct toolchain *toolchain, const char *name)
 	auto_free char *number = NULL;
 	int err;
 
-	*toolchain = (struct toolchain){ .cc = streq(name, "clang") ? newest_clang() : xstrdup(name), .clang = clang };
+	*toolchain =
+		(struct toolchain){ .cc = streq(name, "clang") ? newest_clang() : xstrdup(name),
+				    .clang = clang };
 	err = clang ? identify_llvm(toolchain) : identify_gnu(toolchain);
 	if (err)
 		return err;

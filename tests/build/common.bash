@@ -30,6 +30,16 @@ fact() {
 	facts "select(.name == \"$1\") | $2"
 }
 
+config_of() { cat "$(fact "$1" .config_file)"; }
+
+# program NAME LINE...: a shell script that is first on the PATH.
+program() {
+	mkdir -p bin
+	printf '%s\n' '#!/bin/sh' "${@:2}" >"bin/$1"
+	chmod +x "bin/$1"
+	PATH=$PWD/bin:$PATH
+}
+
 needs() {
 	bootvet scan --json "$(fact "$1" .kernel)" | jq -r '.needs | join(" ")'
 }

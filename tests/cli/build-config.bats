@@ -4,8 +4,6 @@
 load ../common
 load ../build/common
 
-config_of() { cat "$(fact "$1" .config_file)"; }
-
 @test "the base, fragments and options go in, in that order, and nothing is compiled" {
 	printf 'CONFIG_NR_CPUS=16\nCONFIG_NET=y\n' >base.config
 	printf 'CONFIG_INET=m\n# CONFIG_MITIGATIONS is not set\n' >net.config

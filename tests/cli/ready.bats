@@ -19,6 +19,7 @@ configure() {
 @test "every shipped fragment takes effect on Debian's config, alone and with all the others" {
 	sed -e 's/^source = .*/source = linux.tar.xz/' \
 		-e 's|^config = .*|config = /usr/src/linux-config-6.12/config.amd64_none_amd64.xz|' \
+		-e '/^config = /a options = DEBUG_INFO_BTF=n RUST=n GCC_PLUGINS=n' \
 		"$BUILD/sweeps/trimming.ini" >s.ini
 	printf '%s\n' '[variant all]' 'from = trim' 'ablation = none' >>s.ini
 	bootvet build s.ini --config-only --json >out || { jq -r '.variants[].reason' out >&2 && false; }

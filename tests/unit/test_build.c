@@ -180,6 +180,25 @@ static void a_kconfig_file_that_sources_itself_is_read_once(void **state)
 	kconfig_free(kconfig);
 }
 
+static void a_conditional_dependency_counts_only_where_its_condition_holds(void **state)
+{
+	struct kconfig *kconfig;
+	const char *depends;
+
+	(void)state;
+	workspace_write("Kconfig", "config A\n\tdepends on B && C if D || E\n"
+				   "\tdepends on $(success,echo if x)\n");
+	kconfig = kconfig_read(".");
+	depends = kconfig->symbols[0].depends.items[0];
+	assert_int_equal(expression_value(depends, ""), TRISTATE_YES);
+	assert_int_equal(expression_value(depends, "CONFIG_E=y\nCONFIG_B=y"), TRISTATE_NO);
+	assert_int_equal(expression_value(depends, "CONFIG_E=m"), TRISTATE_NO);
+	assert_int_equal(expression_value(depends, "CONFIG_E=y\nCONFIG_B=y\nCONFIG_C=y"),
+			 TRISTATE_YES);
+	assert_string_equal(kconfig->symbols[0].depends.items[1], "$(success,echo if x)");
+	kconfig_free(kconfig);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -191,6 +210,7 @@ int main(void)
 		workspace_test(an_error_names_its_line_and_the_fix),
 		workspace_test(conditions_have_kconfigs_values),
 		workspace_test(a_kconfig_file_that_sources_itself_is_read_once),
+		workspace_test(a_conditional_dependency_counts_only_where_its_condition_holds),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -54,8 +54,9 @@ static char *explain_depends(const struct question *question)
 		auto_strlist struct strlist unmet = { 0 };
 		auto_free char *description = NULL, *next = NULL;
 
-		expression_find_unmet(&symbol->depends, built_in && !i ? TRISTATE_YES : TRISTATE_MODULE,
-			   question->config, &unmet);
+		expression_find_unmet(&symbol->depends,
+				      built_in && !i ? TRISTATE_YES : TRISTATE_MODULE,
+				      question->config, &unmet);
 		if (!unmet.count)
 			break;
 		description = describe_unmet(&unmet, question->config);
@@ -131,7 +132,8 @@ static char *explain_prompt(const struct question *question)
 	if (!question->symbol->has_prompt)
 		return xstrdup(
 			"it has no prompt, so Kconfig derives it from other options; set those");
-	expression_find_unmet(&question->symbol->visible, TRISTATE_MODULE, question->config, &unmet);
+	expression_find_unmet(&question->symbol->visible, TRISTATE_MODULE, question->config,
+			      &unmet);
 	description = describe_unmet(&unmet, question->config);
 	return description ? xasprintf("it can be changed only with %s", description) : NULL;
 }

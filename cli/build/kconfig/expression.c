@@ -119,8 +119,14 @@ enum tristate expression_value(const char *expression, const char *config)
 		} else if (streq(*token, "(") && level < levels + DEEPEST - 1) {
 			*++level = (struct level){ .all = TRISTATE_YES };
 		} else if (streq(*token, ")") && level > levels) {
-			level--;
-			take_value(level, MAX(level[1].any, level[1].all));
+			enum tristate value = MAX(level->any, level->all);
+
+			/* Only the reader writes this, for "depends on X if Y". */
+			if (token[1] && streq(token[1], "=") && token[2] && streq(token[2], "n")) {
+				value = value == TRISTATE_NO ? TRISTATE_YES : TRISTATE_NO;
+				token += 2;
+			}
+			take_value(--level, value);
 		} else if (!streq(*token, "&&")) {
 			take_value(level, operand_value(&token, config));
 		}
@@ -163,8 +169,8 @@ void expression_symbols(const char *expression, struct strlist *symbols)
 	}
 }
 
-void expression_find_unmet(const struct strlist *conditions, enum tristate least, const char *config,
-		       struct strlist *unmet)
+void expression_find_unmet(const struct strlist *conditions, enum tristate least,
+			   const char *config, struct strlist *unmet)
 {
 	auto_strlist struct strlist parts = { 0 };
 

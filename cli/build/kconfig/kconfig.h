@@ -10,16 +10,16 @@
 
 /* One "config" entry. Its conditions are expressions as they are written, and must all hold. */
 struct kconfig_symbol {
-	char *name;		/* with "CONFIG_" */
-	char *type;		/* "bool", "tristate", "int", "hex" or "string"; or NULL */
-	bool has_prompt;	/* without one, it can't be set */
-	bool transitional;	/* an old name, which is read from a .config and never written */
+	char *name;		 /* with "CONFIG_" */
+	char *type;		 /* "bool", "tristate", "int", "hex" or "string"; or NULL */
+	bool has_prompt;	 /* without one, it can't be set */
+	bool transitional;	 /* an old name, which is read from a .config and never written */
 	struct strlist defaults; /* "VALUE", or "VALUE if CONDITION" */
-	struct strlist depends; /* those of the menus and blocks around it too */
-	struct strlist visible; /* for its prompt alone */
-	struct strlist selects; /* "NAME", or "NAME if CONDITION" */
-	struct strlist ranges;	/* "LOW HIGH", or "LOW HIGH if CONDITION" */
-	unsigned int choice;	/* the same number for the members of one choice; else 0 */
+	struct strlist depends;	 /* those of the menus and blocks around it too */
+	struct strlist visible;	 /* for its prompt alone */
+	struct strlist selects;	 /* "NAME", or "NAME if CONDITION" */
+	struct strlist ranges;	 /* "LOW HIGH", or "LOW HIGH if CONDITION" */
+	unsigned int choice;	 /* the same number for the members of one choice; else 0 */
 };
 
 /* In the order of the files. A symbol may have several entries. */
@@ -37,7 +37,8 @@ const struct kconfig_symbol *kconfig_find(const struct kconfig *kconfig, const c
 const struct kconfig_symbol *kconfig_successor(const struct kconfig *kconfig, const char *name);
 /* The member of the symbol's choice that is on in a .config; or NULL. */
 const struct kconfig_symbol *kconfig_chosen(const struct kconfig *kconfig,
-					    const struct kconfig_symbol *symbol, const char *config);
+					    const struct kconfig_symbol *symbol,
+					    const char *config);
 
 /* Why a .config lacks an option, such as "CONFIG_X=y", and what to do. New memory. */
 char *kconfig_explain(const struct kconfig *kconfig, const char *config, const char *option);

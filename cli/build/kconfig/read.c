@@ -1,6 +1,6 @@
 /* The syntax is that of Documentation/kbuild/kconfig-language.rst. */
-#include "cli/build/kconfig/kconfig.h"
 #include "cli/build/kconfig/expression.h"
+#include "cli/build/kconfig/kconfig.h"
 #include "cli/kernel/config.h"
 #include "cli/util/memory.h"
 #include "lib/io.h"
@@ -158,7 +158,7 @@ static void take_dependency(struct kconfig_symbol *entry, const char *text)
 	auto_free char *needed = expression_before_if(text, &condition);
 
 	if (condition)
-		xaddf(&entry->depends, "%s || !(%s)", needed, condition);
+		xaddf(&entry->depends, "%s || (%s) = n", needed, condition);
 	else
 		xadd(&entry->depends, needed);
 }

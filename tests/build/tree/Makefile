@@ -33,6 +33,7 @@ $(O)/vmlinux: kernel/fork.c
 	@echo '  CC      kernel/fork.o'
 	@echo 'savedcmd_kernel/fork.o := $(compile)' >$(O)/kernel/.fork.o.cmd
 	@$(compile) $(if $(CONFIG_BROKEN),-DBROKEN) -o $(O)/kernel/fork.o $<
+	@$(if $(CONFIG_RUST),mkdir -p $(O)/rust && echo 'rustc $(KRUSTFLAGS)' >$(O)/rust/.kernel.o.cmd)
 	@bash -c '. $(TOP)/tests/scan.bash && link_kernel $@ $(O)/kernel/fork.o'
 
 vmlinux: $(O)/vmlinux

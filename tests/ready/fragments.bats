@@ -16,7 +16,7 @@ configure() {
 
 # start TREE CONFIG: s.ini, which accepts in bootvet's own words what this machine's tools would lose.
 start() {
-	[ -e "$1" ] && [ -f "$2" ] || { echo 'set NEW_LINUX_TARBALL and NEW_LINUX_CONFIG' >&2 && false; }
+	[[ -e $1 && -f $2 ]] || { echo 'set NEW_LINUX_TARBALL and NEW_LINUX_CONFIG' >&2 && false; }
 	printf '%s\n' '[sweep]' "source = $1" "config = $2" >s.ini
 	printf '%s\n' '[variant gcc]' '[variant thin]' 'lto = thin' | cat s.ini - >probe.ini
 	bootvet build probe.ini --config-only --json >out || [ $? -eq 1 ]

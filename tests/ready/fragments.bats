@@ -51,6 +51,6 @@ all_configure() {
 
 @test "every fragment and key configures on the newer Linux, from its distribution's config" {
 	all_configure "${NEW_LINUX_TARBALL:-}" "${NEW_LINUX_CONFIG:-}" \
-		'[variant train]' 'lto = thin' 'profile = autofdo, propeller'
+		'[variant train]' 'lto = thin' 'profile = autofdo' '[variant blocks]' 'from = train' 'profile = propeller'
 	[[ $(value_in all 'PREEMPT(_NONE|_VOLUNTARY|_LAZY)?') == CONFIG_PREEMPT_@(NONE|LAZY)=y ]]
 }

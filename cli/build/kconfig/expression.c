@@ -119,8 +119,14 @@ enum tristate expression_value(const char *expression, const char *config)
 		} else if (streq(*token, "(") && level < levels + DEEPEST - 1) {
 			*++level = (struct level){ .all = TRISTATE_YES };
 		} else if (streq(*token, ")") && level > levels) {
-			level--;
-			take_value(level, MAX(level[1].any, level[1].all));
+			enum tristate value = MAX(level->any, level->all);
+
+			/* Only the reader writes this, for "depends on X if Y". */
+			if (token[1] && streq(token[1], "=") && token[2] && streq(token[2], "n")) {
+				value = value == TRISTATE_NO ? TRISTATE_YES : TRISTATE_NO;
+				token += 2;
+			}
+			take_value(--level, value);
 		} else if (!streq(*token, "&&")) {
 			take_value(level, operand_value(&token, config));
 		}
@@ -161,4 +167,32 @@ void expression_symbols(const char *expression, struct strlist *symbols)
 		if (is_symbol(tokens.items[i]) && !strlist_has(symbols, name))
 			xadd(symbols, name);
 	}
+}
+
+void expression_find_unmet(const struct strlist *conditions, enum tristate least,
+			   const char *config, struct strlist *unmet)
+{
+	auto_strlist struct strlist parts = { 0 };
+
+	for (size_t i = 0; i < conditions->count; i++)
+		expression_split(conditions->items[i], &parts);
+	for (size_t i = 0; i < parts.count; i++)
+		if (expression_value(parts.items[i], config) < least &&
+		    !strlist_has(unmet, parts.items[i]))
+			xadd(unmet, parts.items[i]);
+}
+
+char *expression_before_if(const char *text, const char **condition)
+{
+	const char *at = text;
+
+	while (*at && !starts_with(at, " if "))
+		at += token_length(at);
+	*condition = *at ? at + strlen(" if ") : NULL;
+	return xasprintf("%.*s", (int)(at - text), text);
+}
+
+bool symbol_is_on(const char *name, const char *config)
+{
+	return expression_value(name + strlen("CONFIG_"), config) != TRISTATE_NO;
 }

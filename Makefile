@@ -19,13 +19,20 @@ PROBE_SOURCES := $(filter-out probes/main.c,$(call sources,probes))
 HOST_SOURCES := $(LIB_SOURCES) $(PROBE_SOURCES) $(filter-out cli/main.c,$(call sources,qemu cli))
 HOST_OBJECTS := $(HOST_SOURCES:%.c=$(B)/host/%.o)
 
-# A subject that needs a library or a target of its own says so in a .mk file beside its code.
-HOST_LIBS := -ljansson -lfdisk -lkmod -larchive -lm -pthread
+# LIBRARIES are asked of pkg-config, once the packages are known to be there. Debian has no such file
+# for bzip2 and Zydis.
+LIBRARIES := blkid fdisk jansson libarchive libcurl libelf libkmod liblz4 liblzma libzstd mount \
+	yaml-0.1 zlib
+PKG_CONFIG ?= pkg-config
+LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))))$(LIBRARY_FLAGS)
+HOST_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lbz2 -lZydis -lm -pthread
 PROGRAMS := $(B)/bootvet
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
+# A subject that needs a target of its own says so in a .mk file beside its code.
 include $(sort $(wildcard */*.mk */*/*.mk))
 
 .PHONY: all clean demo lint format prerequisites test test-programs
@@ -38,7 +45,7 @@ prerequisites:
 $(B)/host/%.o: %.c | prerequisites
 	@mkdir -p $(@D)
 	@echo "  CC      $<"
-	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(B)/bootvet: $(B)/host/cli/main.o $(HOST_OBJECTS)
 	@echo "  LINK    $@"

@@ -1,5 +1,3 @@
-HOST_LIBS += -lcurl -lyaml
-
 .PHONY: test-lava
 
 test-lava: all

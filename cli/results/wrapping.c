@@ -35,7 +35,7 @@ static void unescape(char *out, const char *text)
 
 static bool unwrap_lava(char *line)
 {
-	const char *level = strstr(line, LAVA_LEVEL), *mark = strstr(line, FRAME_MARK);
+	char *level = strstr(line, LAVA_LEVEL), *mark = strstr(line, FRAME_MARK);
 	char *text = level ? strstr(level, LAVA_TEXT) : NULL;
 	size_t length;
 

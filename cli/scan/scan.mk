@@ -1,5 +1,3 @@
-HOST_LIBS += -lZydis -lelf
-
 # Too slow for "make test": the first builds five kernels, and the second fetches six.
 .PHONY: scan-matrix scan-debian bench-scan
 

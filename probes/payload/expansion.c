@@ -15,9 +15,9 @@ static const char *end_of_brackets(const char *at)
 	at += at[1] == '^';
 	at += at[1] == ']';
 	while (at[1] && *++at != ']') {
-		const char *end = *at == '[' && at[1] && strchr(":.=", at[1])
-					  ? strstr(at + 2, (const char[]){ at[1], ']', '\0' })
-					  : NULL;
+		const char closing[] = { at[1], ']', '\0' };
+		const char *end =
+			*at == '[' && at[1] && strchr(":.=", at[1]) ? strstr(at + 2, closing) : NULL;
 
 		at = end ? end + 1 : at;
 	}

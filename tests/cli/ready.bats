@@ -5,7 +5,7 @@ load ../common
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
-	ln -s "${LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}" linux.tar.xz
+	ln -s "$(linux_tarball)" linux.tar.xz
 }
 
 # configure STATUS LINE...: of [variant v]. Leaves the JSON in "out", and stderr in "err".
@@ -18,7 +18,7 @@ configure() {
 
 @test "every shipped fragment takes effect on Debian's config, alone and with all the others" {
 	sed -e 's/^source = .*/source = linux.tar.xz/' \
-		-e 's|^config = .*|config = /usr/src/linux-config-6.12/config.amd64_none_amd64.xz|' \
+		-e "s|^config = .*|config = $(debian_linux 6.12)/config.xz|" \
 		-e '/^config = /a options = DEBUG_INFO_BTF=n RUST=n GCC_PLUGINS=n' \
 		"$BUILD/sweeps/trimming.ini" >s.ini
 	printf '%s\n' '[variant all]' 'from = trim' 'ablation = none' >>s.ini

@@ -3,8 +3,8 @@
 
 load ../common
 
-OLD_TREE=${LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
-OLD_CONFIG=/usr/src/linux-config-6.12/config.amd64_none_amd64.xz
+OLD_TREE=$(linux_tarball)
+OLD_CONFIG=$(debian_linux 6.12)/config.xz
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

@@ -3,6 +3,7 @@
 #include "cli/util/memory.h"
 #include "lib/io.h"
 #include "probes/idle/records.h"
+#include "tests/unit/range.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -129,7 +130,7 @@ static void records_hold_the_metrics_and_stay_small(void **state)
 		strstr(records, "name=idle-power unit=W better=lower value=2048 role=idle"));
 	assert_non_null(strstr(records, " better=higher value=96 role=idle"));
 	assert_non_null(strstr(records, "idle_package id=0 c3=0.9 c6=0 watts=8\n"));
-	assert_in_range(strlen(records), 1, 4 * KIB);
+	assert_between(strlen(records), 1, 4 * KIB);
 }
 
 static void the_timer_sweep_has_a_sleep_for_each_enabled_state(void **state)

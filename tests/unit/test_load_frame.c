@@ -6,6 +6,7 @@
 #include "probes/loads/frame/process.h"
 #include "probes/loads/frame/team.h"
 #include "probes/tunes/pin.h"
+#include "tests/unit/range.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -107,7 +108,7 @@ static void one_interruption_does_not_move_the_value(void **state)
 	assert_int_equal(measure(&load, 1), 0);
 	assert_true(record_get_double(records, "value", &value));
 	/* The mean would be over 90000. */
-	assert_in_range(value, 1000, 80000);
+	assert_between(value, 1000, 80000);
 }
 
 static int start_team(struct load_run *run)
@@ -202,9 +203,9 @@ static void percentiles_are_right_to_one_percent(void **state)
 	for (uint64_t i = 0; i < 1000000; i += 10)
 		histogram_add(&histogram, i);
 	histogram_add(&histogram, UINT64_MAX);
-	assert_in_range(histogram_quantile(&histogram, 0.001), 990, 1010);
-	assert_in_range(histogram_quantile(&histogram, 0.5), 495000, 505000);
-	assert_in_range(histogram_quantile(&histogram, 0.99), 980100, 999900);
+	assert_between(histogram_quantile(&histogram, 0.001), 990, 1010);
+	assert_between(histogram_quantile(&histogram, 0.5), 495000, 505000);
+	assert_between(histogram_quantile(&histogram, 0.99), 980100, 999900);
 	assert_true(histogram_quantile(&histogram, 1) > 1.8e19);
 }
 

@@ -8,6 +8,7 @@
 #include "probes/payload/figure.h"
 #include "probes/payload/label.h"
 #include "tests/unit/workspace.h"
+#include "tests/unit/range.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,7 +54,7 @@ static struct payload_image write_image(int fd, const char *source)
 	(is_folder(source) ? payload_writer_add_path : payload_writer_add_archive)(writer, "",
 										   source);
 	assert_int_equal(payload_writer_close(writer, &image, &bulk), 0);
-	assert_in_range(bulk.bytes, LARGE, LARGE + 32 * KIB);
+	assert_between(bulk.bytes, LARGE, LARGE + 32 * KIB);
 	return image;
 }
 

@@ -1,4 +1,5 @@
 #include "probes/counters/perf.h"
+#include "tests/unit/range.h"
 
 #include <linux/perf_event.h>
 #include <math.h>
@@ -209,7 +210,7 @@ static void children_are_counted_while_it_is_on(void **state)
 	fault_in_a_child(3000);
 	perf_read(perf, &counts);
 	perf_close(perf);
-	assert_in_range(counts.of[PMU_INSTRUCTIONS], 1000, 1500);
+	assert_between(counts.of[PMU_INSTRUCTIONS], 1000, 1500);
 	assert_false(counts.of[PMU_INSTRUCTIONS + 1] > 500);
 	assert_true(isnan(counts.of[PMU_CYCLES]));
 }

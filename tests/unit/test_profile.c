@@ -4,6 +4,7 @@
 #include "tests/unit/workspace.h"
 
 #include "lib/clock.h"
+#include "tests/unit/range.h"
 
 #include <errno.h>
 #include <math.h>
@@ -124,7 +125,7 @@ static void a_large_profile_loses_its_rarest_edges(void **state)
 
 	(void)state;
 	send_edges(100000, &profile, &received);
-	assert_in_range(received.bytes, PROFILE_MOST_BYTES * 9 / 10, PROFILE_MOST_BYTES + 200);
+	assert_between(received.bytes, PROFILE_MOST_BYTES * 9 / 10, PROFILE_MOST_BYTES + 200);
 	record_get_u64(received.heading, "edges", &announced);
 	assert_int_equal(announced, received.tally.count);
 	edges = edge_tally_edges(&received.tally);

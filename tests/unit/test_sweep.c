@@ -4,6 +4,7 @@
 #include "cli/util/files.h"
 #include "cli/util/memory.h"
 #include "tests/unit/workspace.h"
+#include "tests/unit/range.h"
 
 #define auto_sweep CLEANUP(sweep_free)
 
@@ -162,7 +163,7 @@ static void check_order(size_t count, uint32_t boots)
 	assert_int_equal(order[length - 1], 0);
 	for (size_t i = 0; i < length; i++) {
 		gap = order[i] ? gap + 1 : 0;
-		assert_in_range(gap, 0, ANCHOR_SPACING);
+		assert_between(gap, 0, ANCHOR_SPACING);
 		seen[order[i]]++;
 		places[order[i]] += i;
 	}

@@ -1,1 +1,0 @@
-HOST_LIBS += -lbz2 -llz4 -llzma -lz -lzstd

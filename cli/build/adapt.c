@@ -75,7 +75,9 @@ static bool adapt_option(struct build *build, struct layer *layer, char **option
 	if (!symbol || option_holds(wanted, config))
 		return false;
 	expression_find_unmet(&symbol->depends, TRISTATE_MODULE, config, &unmet);
-	if (!unmet.count || !fall_back(build, layer, option))
+	if (!unmet.count && !kconfig_is_selected(build_kconfig(build), config, symbol->name))
+		return false;
+	if (!fall_back(build, layer, option))
 		return false;
 	reason = kconfig_explain(build_kconfig(build), config, wanted);
 	build_caution(build, "the fragment %s takes %s, since %s can't be had: %s", layer->name,

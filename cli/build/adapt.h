@@ -8,7 +8,7 @@
  */
 void adapt_names(struct build *build);
 /*
- * Goes on to the next option of each "first-of" line whose present one has unmet dependencies in a
+ * Goes on to the next option of each "first-of" line whose present one is ruled out in a
  * settled config. Looks at the base's layers or at the others, and returns whether any changed.
  */
 bool adapt_to_config(struct build *build, bool of_base, const char *config);

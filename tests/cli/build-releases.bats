@@ -149,6 +149,9 @@ tools_kconfig() {
 		holds "$(fact $variant .cautions)" "takes CONFIG_EXPERT=y, since CONFIG_INET=y can't be had"
 	done
 	holds "$(fact c .reason)" 'CONFIG_INET=y of the fragment none did not take effect'
+	echo '# first-of: CRC=n CRC=y' >f.config
+	build 1 --config-only
+	holds "$(fact a .cautions)" "since CONFIG_CRC=n can't be had: it is selected by CONFIG_BLOCK"
 	echo '# first-of: NET or INET' >f.config
 	build 2
 	holds "$(cat messages)" 'f.config:1: "NET" is no option'

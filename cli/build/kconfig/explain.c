@@ -84,6 +84,14 @@ static bool selects(const struct kconfig_symbol *selector, const char *name, enu
 	return false;
 }
 
+bool kconfig_is_selected(const struct kconfig *kconfig, const char *config, const char *name)
+{
+	for (size_t i = 0; i < kconfig->count; i++)
+		if (selects(&kconfig->symbols[i], name + strlen(PREFIX), TRISTATE_NO, config))
+			return true;
+	return false;
+}
+
 static char *explain_selects(const struct question *question)
 {
 	enum tristate wanted = streq(question->wanted, "m") ? TRISTATE_MODULE : TRISTATE_NO;

@@ -40,5 +40,7 @@ const struct kconfig_symbol *kconfig_chosen(const struct kconfig *kconfig,
 					    const struct kconfig_symbol *symbol,
 					    const char *config);
 
+/* Whether a symbol that is on in a .config selects this one, given with "CONFIG_". */
+bool kconfig_is_selected(const struct kconfig *kconfig, const char *config, const char *name);
 /* Why a .config lacks an option, such as "CONFIG_X=y", and what to do. New memory. */
 char *kconfig_explain(const struct kconfig *kconfig, const char *config, const char *option);

@@ -1,7 +1,7 @@
 # make          builds; installs nothing
 # make demo     sweeps three of the distribution's kernels under QEMU
 # make test     runs every test; TESTS=tests/boot/grub.bats picks some
-# make lint     clang-format, clang-tidy, shellcheck and mypy
+# make lint     clang-format, clang-tidy, shellcheck, mypy and the layers
 #
 # Every .c file under these folders is built, so a new command, probe or load is one new file.
 
@@ -16,8 +16,8 @@ LANGUAGE := -std=gnu11 -D_GNU_SOURCE -DBOOTVET_VERSION='"$(VERSION)"' -I.
 sources = $(sort $(shell find $(wildcard $(1)) /dev/null -name '*.c'))
 LIB_SOURCES := $(call sources,lib)
 PROBE_SOURCES := $(filter-out probes/main.c,$(call sources,probes))
-HOST_SOURCES := $(LIB_SOURCES) $(PROBE_SOURCES) $(filter-out cli/main.c,$(call sources,qemu cli))
-HOST_OBJECTS := $(HOST_SOURCES:%.c=$(B)/host/%.o)
+HOST_SOURCES := $(LIB_SOURCES) $(PROBE_SOURCES) $(call sources,qemu host)
+HOST_OBJECTS := $(HOST_SOURCES:%.c=$(B)/objects/%.o)
 
 # LIBRARIES are asked of pkg-config, once the packages are known to be there. Debian has no such file
 # for bzip2 and Zydis.
@@ -33,7 +33,7 @@ PROGRAMS := $(B)/bootvet
 .DELETE_ON_ERROR:
 .SECONDARY:
 # A subject that needs a target of its own says so in a .mk file beside its code.
-include $(sort $(wildcard */*.mk */*/*.mk))
+include $(sort $(wildcard */*.mk */*/*.mk */*/*/*.mk))
 
 .PHONY: all clean demo lint format prerequisites test test-programs
 
@@ -42,19 +42,19 @@ all: $(PROGRAMS)
 prerequisites:
 	@tools/packages.sh check build
 
-$(B)/host/%.o: %.c | prerequisites
+$(B)/objects/%.o: %.c | prerequisites
 	@mkdir -p $(@D)
 	@echo "  CC      $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(B)/bootvet: $(B)/host/cli/main.o $(HOST_OBJECTS)
+$(B)/bootvet: $(patsubst %.c,$(B)/objects/%.o,$(call sources,cli)) $(HOST_OBJECTS)
 	@echo "  LINK    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(B)/tests/%,$(wildcard tests/unit/test_*.c))
 UNIT_HELPERS := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
-$(B)/tests/test_%: $(B)/host/tests/unit/test_%.o $(UNIT_HELPERS:%.c=$(B)/host/%.o) $(HOST_OBJECTS)
+$(B)/tests/test_%: $(B)/objects/tests/unit/test_%.o $(UNIT_HELPERS:%.c=$(B)/objects/%.o) $(HOST_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  LINK    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(HOST_LIBS) -lcmocka
@@ -84,4 +84,4 @@ format:
 clean:
 	rm -rf $(B)
 
--include $(shell find $(B)/host $(B)/target -name '*.d' 2>/dev/null)
+-include $(shell find $(B)/objects $(B)/target -name '*.d' 2>/dev/null)

@@ -1,8 +1,5 @@
 #include "cli/command.h"
-
-#include "cli/util/memory.h"
-#include "cli/util/message.h"
-#include "cli/util/suggest.h"
+#include "host/base/base.h"
 
 #include <getopt.h>
 #include <sys/param.h>

@@ -1,14 +1,8 @@
 /* A subcommand is one file that holds a descriptor and COMMAND_REGISTER(). */
 #pragma once
 
+#include "host/base/base.h"
 #include "lib/strlist.h"
-
-enum exit_status {
-	EXIT_WELL = 0,
-	EXIT_PROBLEM = 1, /* a check found a problem */
-	EXIT_ERROR = 2,	  /* bad usage, bad input or a failure of the tool */
-	EXIT_UNKNOWN = 3, /* can't tell */
-};
 
 struct command {
 	const char *name;

@@ -1,7 +1,7 @@
 /* The bootvet command: finds the subcommand and runs it. */
 #include "cli/command.h"
-#include "cli/util/message.h"
-#include "cli/util/suggest.h"
+#include "host/base/base.h"
+#include "host/sweep/sweep.h"
 
 #include <errno.h>
 
@@ -48,13 +48,15 @@ static enum exit_status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	enum exit_status status;
+	enum exit_status status = EXIT_WELL;
 
 	if (argc < 2) {
 		print_commands(stderr);
 		return EXIT_ERROR;
 	}
-	if (argc == 3 && streq(argv[1], "help"))
+	if (argc == 3 && streq(argv[1], "help") && streq(argv[2], "keys"))
+		keys_print_manual(stdout);
+	else if (argc == 3 && streq(argv[1], "help"))
 		status = dispatch(2, (char *[]){ argv[2], (char[]){ "--help" }, NULL });
 	else
 		status = dispatch(argc - 1, argv + 1);

@@ -1,5 +1,4 @@
-#include "init/boot.h"
-
+#include "init/private.h"
 #include "lib/cmdline.h"
 #include "lib/diskless.h"
 #include "lib/io.h"

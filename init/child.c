@@ -1,7 +1,4 @@
-#include "init/child.h"
-
-#include "init/keyboard.h"
-#include "init/watchdog.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/io.h"
 #include "lib/macro.h"

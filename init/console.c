@@ -1,6 +1,4 @@
-#include "init/console.h"
-
-#include "init/netconsole.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/io.h"
 

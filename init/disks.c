@@ -1,7 +1,4 @@
-#include "init/disks.h"
-
-#include "init/modules.h"
-#include "init/mounts.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/gpt.h"
 #include "lib/io.h"

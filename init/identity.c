@@ -1,5 +1,4 @@
-#include "init/identity.h"
-
+#include "init/private.h"
 #include "lib/diskless.h"
 #include "lib/io.h"
 

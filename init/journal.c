@@ -1,8 +1,4 @@
-#include "init/journal.h"
-
-#include "init/console.h"
-#include "init/monitor.h"
-#include "init/watchdog.h"
+#include "init/private.h"
 
 #include <errno.h>
 #include <stdarg.h>

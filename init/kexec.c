@@ -1,6 +1,4 @@
-#include "init/kexec.h"
-
-#include "init/console.h"
+#include "init/private.h"
 #include "lib/io.h"
 #include "lib/marks.h"
 #include "lib/recovery.h"

@@ -1,6 +1,4 @@
-#include "init/keyboard.h"
-
-#include "init/modules.h"
+#include "init/private.h"
 #include "lib/recovery.h"
 #include "lib/strlist.h"
 

@@ -1,5 +1,4 @@
-#include "init/klog.h"
-
+#include "init/private.h"
 #include "lib/io.h"
 #include "lib/number.h"
 

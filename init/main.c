@@ -2,14 +2,7 @@
  * PID 1. It mounts, starts the slot in a child, waits for it under the boot's deadline, and
  * reboots. Whatever may block or crash (drivers, disks, probes) happens in that child.
  */
-#include "init/boot.h"
-#include "init/child.h"
-#include "init/console.h"
-#include "init/modules.h"
-#include "init/monitor.h"
-#include "init/mounts.h"
-#include "init/netconsole.h"
-#include "init/slot.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/image.h"
 

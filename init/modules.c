@@ -1,6 +1,4 @@
-#include "init/modules.h"
-
-#include "init/watchdog.h"
+#include "init/private.h"
 #include "lib/io.h"
 #include "lib/strlist.h"
 

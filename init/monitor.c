@@ -1,7 +1,5 @@
-#include "init/monitor.h"
-
-#include "init/console.h"
 #include "lib/monitor.h"
+#include "init/private.h"
 
 #define WORD_SIZE 96
 

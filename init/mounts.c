@@ -1,5 +1,4 @@
-#include "init/mounts.h"
-
+#include "init/private.h"
 #include "lib/macro.h"
 
 #include <errno.h>

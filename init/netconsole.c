@@ -2,11 +2,7 @@
  * The records go by a socket of our own, not through the kernel's log: that cuts a line at 1 KB,
  * limits the rate and can't tell what was lost. The kernel's netconsole adds its dying words.
  */
-#include "init/netconsole.h"
-
-#include "init/console.h"
-#include "init/modules.h"
-#include "init/network.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/cmdline.h"
 

@@ -1,7 +1,4 @@
-#include "init/network.h"
-
-#include "init/modules.h"
-#include "init/watchdog.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/io.h"
 

@@ -1,7 +1,4 @@
-#include "init/progress.h"
-
-#include "init/console.h"
-#include "init/keyboard.h"
+#include "init/private.h"
 
 #include <time.h>
 

@@ -1,6 +1,4 @@
-#include "init/pstore.h"
-
-#include "init/modules.h"
+#include "init/private.h"
 #include "lib/io.h"
 #include "lib/recovery.h"
 

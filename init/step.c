@@ -1,9 +1,4 @@
-#include "init/step.h"
-
-#include "init/child.h"
-#include "init/klog.h"
-#include "init/modules.h"
-#include "init/watchdog.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/image.h"
 

@@ -1,7 +1,4 @@
-#include "init/watchdog.h"
-
-#include "init/modules.h"
-#include "init/mounts.h"
+#include "init/private.h"
 #include "lib/clock.h"
 #include "lib/io.h"
 #include "lib/number.h"

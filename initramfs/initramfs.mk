@@ -4,8 +4,8 @@
 MUSL_CC ?= musl-gcc
 TARGET_ARCH_FLAGS := -march=x86-64 -mtune=generic
 TARGET_CFLAGS := $(TARGET_ARCH_FLAGS) -fno-pie -ffunction-sections -fdata-sections \
-	-fno-asynchronous-unwind-tables -isystem $(B)/target/include
-TARGET_LDFLAGS := -static -no-pie -s -Wl,--gc-sections -Wl,--build-id=none
+	-fno-asynchronous-unwind-tables -fno-ident -isystem $(B)/target/include
+TARGET_LDFLAGS := -static -no-pie -s -Wl,--gc-sections -Wl,--build-id=none -Wl,-z,noseparate-code
 
 TARGET_LIB_OBJECTS := $(LIB_SOURCES:%.c=$(B)/target/%.o)
 INIT_OBJECTS := $(patsubst %.c,$(B)/target/%.o,$(call sources,init))
@@ -34,7 +34,7 @@ $(B)/busybox: initramfs/build-busybox.sh initramfs/busybox.config tools/fetch-so
 		$(MUSL_CC) $(TARGET_ARCH_FLAGS) -isystem $(abspath $(B)/target/include)
 
 TARGET_OPTIMISATION := -O2
-$(INIT_OBJECTS): TARGET_OPTIMISATION := -Os
+$(INIT_OBJECTS) $(TARGET_LIB_OBJECTS): TARGET_OPTIMISATION := -Os
 $(INIT_OBJECTS): $(B)/target/libkmod.a
 
 $(B)/target/%.o: %.c | $(B)/target/include/.done

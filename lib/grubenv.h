@@ -11,3 +11,8 @@ void grubenv_init(char *block, size_t size);
 /* Adds a variable, or replaces its value by one of the same length. Else -ENOSPC or -EINVAL. */
 int grubenv_set(char *block, size_t size, const char *name, const char *value);
 bool grubenv_get(const char *block, size_t size, const char *name, char *value, size_t value_size);
+
+/* On a packed disk, in /bootvet: the block that holds the cursor, and its variables. */
+#define GRUB_CURSOR_FILE "cursor.env"
+#define GRUB_CURSOR_VARIABLE "next"
+#define GRUB_SWEEP_VARIABLE "sweep"

@@ -8,6 +8,8 @@
 #include "lib/strlist.h"
 
 /* Below the folder. */
+/* A key of the sweep file: the iPXE command that leads home. */
+#define IPXE_HOME_KEY "ipxe_home"
 #define NETBOOT_ENTRY "boot.ipxe"
 #define NETBOOT_CGI_FOLDER "cgi-bin"
 #define NETBOOT_CGI_NAME "next.cgi"

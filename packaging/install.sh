@@ -2,7 +2,7 @@
 # usage: install.sh BUILD_FOLDER DESTDIR PREFIX ZSH_FOLDER PART...
 #
 # Copies what is built. The parts, files or folders below BUILD_FOLDER, go where the command looks
-# for them (cli/util/parts.h). Each file is listed for uninstall.sh.
+# for them (host/base/base.h). Each file is listed for uninstall.sh.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/../tools/common.sh"

@@ -7,4 +7,4 @@ set -euo pipefail
 . "$(dirname "$0")/../tools/common.sh"
 
 steady_tar -C "$top" --transform='s|^|bootvet/|S' .ci .clang-format .clang-tidy LICENSE Makefile \
-	README.md cli configs docs init initramfs lib netboot packaging probes qemu tests tools
+	README.md cli configs docs host init initramfs lib packaging probes qemu tests tools walkers

@@ -1,6 +1,5 @@
-#include "qemu/boot.h"
-
 #include "lib/clock.h"
+#include "qemu/qemu.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -20,7 +19,7 @@
 /* Where physical address 0 would be in the mapping of the kernel's text (__START_KERNEL_map). */
 #define KERNEL_MAP UINT64_C(0xffffffff80000000)
 
-static int make_arguments(const struct boot *boot, const struct boot_options *options,
+static int make_arguments(const struct direct_boot *boot, const struct boot_options *options,
 			  struct strlist *arguments)
 {
 	auto_free char *cmdline = NULL;
@@ -42,7 +41,7 @@ static int make_arguments(const struct boot *boot, const struct boot_options *op
 	return err;
 }
 
-void boot_start(struct boot *boot, const struct boot_options *options)
+void boot_start(struct direct_boot *boot, const struct boot_options *options)
 {
 	auto_strlist struct strlist arguments = { 0 };
 	const struct vm_options vm_options = {
@@ -53,7 +52,8 @@ void boot_start(struct boot *boot, const struct boot_options *options)
 	};
 	int err;
 
-	*boot = (struct boot){ .goal = options->goal, .console = calloc(1, CONSOLE_BYTES + 1) };
+	*boot = (struct direct_boot){ .goal = options->goal,
+				      .console = calloc(1, CONSOLE_BYTES + 1) };
 	/* A file with no name leaves nothing behind, and unlike a pipe never makes QEMU wait. */
 	boot->log = memfd_create("qemu-log", MFD_CLOEXEC);
 	err = boot->log < 0 || !boot->console ? -errno : make_arguments(boot, options, &arguments);
@@ -94,7 +94,7 @@ static void fetch_code(struct vm *vm, struct trap *trap)
 		fetch_with(vm, "xp", physical, trap);
 }
 
-static void read_log(struct boot *boot)
+static void read_log(struct direct_boot *boot)
 {
 	off_t end = lseek(boot->log, 0, SEEK_END);
 	char text[65536];
@@ -113,7 +113,7 @@ static void read_log(struct boot *boot)
 			fetch_code(&boot->vm, &boot->trace.traps[i]);
 }
 
-static enum boot_end judge_line(const struct boot *boot, const char *line)
+static enum boot_end judge_line(const struct direct_boot *boot, const char *line)
 {
 	if (strstr(line, boot->goal))
 		return BOOT_REACHED;
@@ -122,7 +122,7 @@ static enum boot_end judge_line(const struct boot *boot, const char *line)
 	return strstr(line, BOOT_REFUSAL_TEXT) ? BOOT_REFUSED : BOOT_RUNNING;
 }
 
-static void take_byte(struct boot *boot, char byte)
+static void take_byte(struct direct_boot *boot, char byte)
 {
 	const char *before;
 
@@ -139,7 +139,7 @@ static void take_byte(struct boot *boot, char byte)
 	boot->console[boot->console_size] = '\0';
 }
 
-static enum boot_end judge_guest(struct boot *boot)
+static enum boot_end judge_guest(struct direct_boot *boot)
 {
 	const struct trap *trap = trace_fatal_trap(&boot->trace);
 
@@ -160,7 +160,7 @@ static enum boot_end judge_guest(struct boot *boot)
 }
 
 /* Reads the console until that time, and then what is waiting, which has a bound. */
-static void read_console(struct boot *boot, uint64_t until)
+static void read_console(struct direct_boot *boot, uint64_t until)
 {
 	uint64_t latest = until + LOOK_EVERY;
 
@@ -169,7 +169,7 @@ static void read_console(struct boot *boot, uint64_t until)
 			take_byte(boot, boot->vm.output[i]);
 }
 
-void boot_watch(struct boot *boot, uint64_t until)
+void boot_watch(struct direct_boot *boot, uint64_t until)
 {
 	enum boot_end end;
 
@@ -190,17 +190,17 @@ void boot_watch(struct boot *boot, uint64_t until)
 	close_fd(&boot->log);
 }
 
-void boot_free(struct boot *boot)
+void boot_free(struct direct_boot *boot)
 {
 	if (boot->start && !boot->end) {
 		vm_stop(&boot->vm);
 		close_fd(&boot->log);
 	}
 	free(boot->console);
-	*boot = (struct boot){ 0 };
+	*boot = (struct direct_boot){ 0 };
 }
 
-char *boot_console_line(const struct boot *boot, const char *text)
+char *boot_console_line(const struct direct_boot *boot, const char *text)
 {
 	const char *last = NULL;
 
@@ -209,7 +209,7 @@ char *boot_console_line(const struct boot *boot, const char *text)
 	return last ? strndup(last, strcspn(last, "\n")) : NULL;
 }
 
-char *boot_last_line(const struct boot *boot)
+char *boot_last_line(const struct direct_boot *boot)
 {
 	size_t end = boot->console_size, start;
 

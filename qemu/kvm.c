@@ -1,4 +1,4 @@
-#include "qemu/vm.h"
+#include "qemu/qemu.h"
 
 #include <cpuid.h>
 #include <fcntl.h>

@@ -1,13 +1,8 @@
-#include "qemu/matrix.h"
+#include "qemu/qemu.h"
 
 #include <errno.h>
 
-__asm__(".pushsection .rodata\n"
-	".globl matrix_default\n"
-	"matrix_default:\n"
-	".incbin \"qemu/matrix.txt\"\n"
-	".byte 0\n"
-	".popsection");
+EMBED_TEXT(matrix_default, "qemu/matrix.txt");
 
 int matrix_parse(const char *text, struct strlist *models, unsigned int *line)
 {

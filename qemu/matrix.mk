@@ -1,2 +1,2 @@
 # The assembler includes the data file, so the compiler's list of dependencies misses it.
-$(B)/host/qemu/matrix.o: qemu/matrix.txt
+$(B)/objects/qemu/matrix.o: qemu/matrix.txt

@@ -1,6 +1,4 @@
-#include "qemu/model.h"
-
-#include "qemu/vm.h"
+#include "qemu/qemu.h"
 
 #include <errno.h>
 #include <jansson.h>

@@ -1,7 +1,6 @@
 /* The lines are those of do_interrupt_all() and its callers, in QEMU's target/i386/tcg/. */
-#include "qemu/trace.h"
-
 #include "lib/macro.h"
+#include "qemu/qemu.h"
 
 /* A kernel that takes this many interrupts after a trap has recovered: a dying one takes few. */
 #define INTERRUPTS_OF_A_SURVIVOR 100

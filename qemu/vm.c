@@ -1,6 +1,5 @@
-#include "qemu/vm.h"
-
 #include "lib/clock.h"
+#include "qemu/qemu.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -19,6 +19,8 @@ shift
 status=0
 echo "clang-format"
 files -name '*.[ch]' | xargs -0r clang-format --dry-run -Werror || status=1
+echo "layers"
+tools/layers.sh || status=1
 echo "shellcheck"
 files -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -path '*.ci/run' |
 	xargs -0r shellcheck -x || status=1

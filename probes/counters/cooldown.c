@@ -1,18 +1,11 @@
-#include "probes/counters/cooldown.h"
-
 #include "lib/clock.h"
-#include "lib/setting.h"
-#include "probes/counters/temperature.h"
+#include "probes/counters/counters.h"
+#include "probes/counters/private.h"
 
 #include <math.h>
 
 #define DEFAULT_LONGEST_SECONDS 30
 #define POLL_NS (250 * NS_PER_MS)
-
-SETTING(seconds, .key = "cooldown.seconds", .scope = SETTING_SWEEP, .kind = SETTING_NUMBER,
-	.min = 0, .max = 3600);
-SETTING(celsius, .key = "cooldown.celsius", .scope = SETTING_SWEEP, .kind = SETTING_NUMBER,
-	.min = 1, .max = 120);
 
 void cooldown_wait(struct probe_context *context)
 {

@@ -1,14 +1,9 @@
 #include "probes/counters/counters.h"
-
 #include "lib/clock.h"
-#include "lib/setting.h"
-#include "probes/counters/perf.h"
-#include "probes/counters/sensors.h"
-#include "probes/profile/sampler.h"
+#include "probes/counters/private.h"
+#include "probes/profile/profile.h"
 
 #include <math.h>
-
-SETTING(counters, .key = "counters", .scope = SETTING_SWEEP, .kind = SETTING_SWITCH);
 
 struct counters {
 	struct probe_context *context;

@@ -1,8 +1,24 @@
+/* What is counted around each load. */
+#pragma once
+
+#include "lib/machine.h"
+#include "probes/probe.h"
+
+/* cooldown.c */
+
 /*
+ * Call this before a load. It waits as the keys cooldown.seconds and cooldown.celsius say, and
+ * emits a finding if the CPU stays too warm. Without them, and outside a sweep, it does nothing.
+ */
+void cooldown_wait(struct probe_context *context);
+
+/*
+ * counters.c
+ *
  * What the hardware and the kernel count while a load runs (docs/loads.md):
  *
- *	cooldown_wait(context);                      (probes/counters/cooldown.h)
- *	pin_take(probe_setting(context, "tune.pin", NULL), &cpus);   (probes/tunes/pin.h)
+ *	cooldown_wait(context);                      (probes/counters/counters.h)
+ *	pin_take(probe_setting(context, "tune.pin", NULL), &cpus);   (probes/tunes/tunes.h)
  *	counters = counters_open(context, &cpus);
  *	for each run:
  *		counters_start(counters);
@@ -13,10 +29,6 @@
  *
  * Nothing here fails: what can't be counted is absent. Every function takes NULL for counters.
  */
-#pragma once
-
-#include "lib/machine.h"
-#include "probes/probe.h"
 
 struct counters;
 
@@ -40,3 +52,65 @@ bool counters_stop(struct counters *counters);
 
 /* Emits metrics NAME.COUNTER of role "counter", in under 3 KB. Counts are for one of "per". */
 void counters_emit(struct counters *counters, const char *name, double divisor, const char *per);
+
+/*
+ * pmu.c
+ *
+ * Which events to ask each of the CPU's PMUs for, and what their counts come to.
+ */
+
+#define PMU_MAX 3 /* P-cores, E-cores and low-power E-cores */
+
+enum pmu_count {
+	/* The plain counts: each in user mode, then in the kernel. */
+	PMU_INSTRUCTIONS = 0,
+	PMU_CYCLES = 2,
+	PMU_ICACHE_MISSES = 4,
+	PMU_ITLB_MISSES = 6,
+	PMU_BRANCH_MISSES = 8,
+	PMU_PLAIN_COUNTS = 10,
+
+	/* Issue slots, for TopDown, in both modes together. No CPU has all of these. */
+	PMU_SLOTS = PMU_PLAIN_COUNTS,
+	PMU_RETIRING,
+	PMU_FRONTEND,
+	PMU_BACKEND,
+	PMU_BAD_SPECULATION,
+	PMU_ISSUED,
+	PMU_RECOVERY,
+	PMU_COUNTS,
+};
+
+struct pmu_event {
+	bool present;
+	bool grouped; /* can only be read in a group that PMU_SLOTS leads */
+	uint32_t type;
+	uint64_t config;
+	double scale;
+};
+
+struct pmu {
+	struct cpu_list cpus; /* empty where it serves all */
+	struct pmu_event events[PMU_COUNTS];
+};
+
+/* Returns how many there are. On a hybrid CPU, the P-cores' is the first. Free each one's cpus. */
+size_t pmu_describe(const struct machine *machine, struct pmu pmus[PMU_MAX]);
+
+/* Here and below, NAN is what was not counted. */
+struct pmu_counts {
+	double of[PMU_COUNTS];
+};
+
+struct topdown {
+	double retiring, bad, frontend, backend;
+};
+
+struct pmu_summary {
+	double plain[PMU_PLAIN_COUNTS];
+	struct topdown topdown; /* shares of all slots */
+	double e_core_share;	/* of the cycles */
+};
+
+/* Adds up the PMUs that did any work. What one of those didn't count is NAN, not a part. */
+void pmu_summarise(const struct pmu_counts *counts, size_t pmu_count, struct pmu_summary *summary);

@@ -1,4 +1,4 @@
-#include "probes/counters/perf.h"
+#include "probes/counters/private.h"
 
 #include <linux/perf_event.h>
 #include <math.h>

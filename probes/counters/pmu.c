@@ -1,6 +1,5 @@
-#include "probes/counters/pmu.h"
-
 #include "lib/number.h"
+#include "probes/counters/counters.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>

@@ -1,8 +1,7 @@
 /* Has the sensors' drivers loaded once for all loads, and records what this kernel can count. */
 #include "probes/probe.h"
 #include "lib/clock.h"
-#include "probes/counters/perf.h"
-#include "probes/counters/sensors.h"
+#include "probes/counters/private.h"
 
 #include <math.h>
 

@@ -1,6 +1,4 @@
-#include "probes/counters/sensors.h"
-
-#include "probes/counters/temperature.h"
+#include "probes/counters/private.h"
 
 #include <errno.h>
 #include <math.h>

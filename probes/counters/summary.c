@@ -1,5 +1,5 @@
 /* From each PMU's counts to the figures of a load. */
-#include "probes/counters/pmu.h"
+#include "probes/counters/counters.h"
 
 #include <math.h>
 

@@ -1,6 +1,5 @@
-#include "probes/counters/temperature.h"
-
 #include "lib/number.h"
+#include "probes/counters/private.h"
 
 #include <fnmatch.h>
 #include <math.h>

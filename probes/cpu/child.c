@@ -1,4 +1,4 @@
-#include "probes/cpu/child.h"
+#include "probes/cpu/private.h"
 
 #include <errno.h>
 #include <signal.h>

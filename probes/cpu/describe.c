@@ -1,6 +1,6 @@
 /* The part of the cpu probe that only reads, and so works on a capture too. */
 #include "lib/crc32.h"
-#include "probes/cpu/probe.h"
+#include "probes/cpu/cpu.h"
 
 #include <errno.h>
 

@@ -1,6 +1,4 @@
-#include "probes/cpu/exercise.h"
-
-#include "probes/cpu/child.h"
+#include "probes/cpu/private.h"
 
 #include <errno.h>
 #include <sys/auxv.h>

@@ -1,8 +1,6 @@
 /* The gate of every slot: what the CPU is, and whether this kernel can be trusted on it. */
-#include "probes/cpu/probe.h"
-
-#include "probes/cpu/exercise.h"
-#include "probes/cpu/vectors.h"
+#include "probes/cpu/cpu.h"
+#include "probes/cpu/private.h"
 
 #include <sched.h>
 

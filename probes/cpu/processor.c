@@ -1,5 +1,5 @@
 /* The leaves are those of CPUID in Intel's manual, volume 2A, and in AMD's, volume 3. */
-#include "probes/cpu/processor.h"
+#include "probes/cpu/cpu.h"
 
 #include <errno.h>
 

@@ -1,6 +1,5 @@
-#include "probes/cpu/vectors.h"
-
 #include "lib/macro.h"
+#include "probes/cpu/private.h"
 
 #include <errno.h>
 #include <fcntl.h>

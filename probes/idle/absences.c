@@ -1,5 +1,5 @@
 /* What a study lacks, and why. */
-#include "probes/idle/study.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 #include <math.h>

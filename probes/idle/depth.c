@@ -1,5 +1,5 @@
 /* Which states are deep, and whose table they are. What nothing shows stays unknown. */
-#include "probes/idle/setup.h"
+#include "probes/idle/idle.h"
 
 #define HINT_C6 0x20
 /* In intel_idle's tables, C1 and C1E take 10 us at most, and no state above C6 takes 100. */

@@ -1,5 +1,5 @@
 /* Devices that may keep the package awake: those without a driver, and USB disks. */
-#include "probes/idle/setup.h"
+#include "probes/idle/idle.h"
 
 #define PCI_DEVICES "/sys/bus/pci/devices"
 #define USB_DEVICES "/sys/bus/usb/devices"

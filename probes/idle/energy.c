@@ -1,4 +1,4 @@
-#include "probes/idle/energy.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Which CPU it is, by CPUID or else by what the kernel says. */
 #include "lib/number.h"
-#include "probes/idle/setup.h"
+#include "probes/idle/idle.h"
 
 #define CPUID_MWAIT 5
 #define ECX_MONITOR (1U << 3)

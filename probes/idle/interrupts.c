@@ -1,7 +1,6 @@
-#include "probes/idle/interrupts.h"
-
 #include "lib/machine.h"
 #include "lib/number.h"
+#include "probes/idle/idle.h"
 
 #include <ctype.h>
 

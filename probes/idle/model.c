@@ -4,9 +4,8 @@
  * domains and the codes of MSR 0xE2 from turbostat.c. Which counters a family has is from
  * arch/x86/events/intel/cstate.c and turbostat.c, less those for states that it can't ask for.
  */
-#include "probes/idle/model.h"
-
 #include "lib/macro.h"
+#include "probes/idle/idle.h"
 
 const struct idle_counter_kind idle_counter_kinds[COUNTER_COUNT] = {
 	[COUNTER_TSC] = { "TSC", "msr", "tsc", 0x10, 0 },

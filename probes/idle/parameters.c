@@ -1,6 +1,5 @@
-#include "probes/idle/parameters.h"
-
 #include "lib/cmdline.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 

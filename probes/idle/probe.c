@@ -1,34 +1,10 @@
-/* The idle probe, and its keys in the sweep file. */
-#include "lib/setting.h"
-#include "probes/idle/records.h"
+/* The idle probe. */
+#include "probes/idle/idle.h"
 
 #include <math.h>
 
-/* USB devices suspend after 2 s, and many graphics and sound drivers wait as long or longer. */
-#define DEFAULT_SETTLE 5
-#define DEFAULT_WINDOW 10
 /* Of a deadline; the rest is for reading many CPUs, and for the slot's other steps. */
 #define USABLE_SHARE 0.8
-
-static const char *check_share(const char *key, const char *value)
-{
-	double share = 0;
-
-	(void)key;
-	return idle_parse_share(value, &share);
-}
-
-#define IDLE_SETTING(name, ...) \
-	SETTING(name, .key = "idle." #name, .scope = SETTING_VARIANT, __VA_ARGS__)
-
-IDLE_SETTING(window, .kind = SETTING_NUMBER, .max = IDLE_MAX_SECONDS);
-IDLE_SETTING(settle, .kind = SETTING_NUMBER, .max = IDLE_MAX_SECONDS);
-IDLE_SETTING(timers, .kind = SETTING_SWITCH);
-IDLE_SETTING(driver, .kind = SETTING_CHOICE, .choices = IDLE_DRIVERS);
-IDLE_SETTING(table, .kind = SETTING_CHOICE, .choices = IDLE_TABLES);
-IDLE_SETTING(min_core_deep, .kind = SETTING_TEXT, .check = check_share);
-IDLE_SETTING(min_package_deep, .kind = SETTING_TEXT, .check = check_share);
-IDLE_SETTING(max_watts, .kind = SETTING_NUMBER, .min = 0.01, .max = 100000);
 
 static struct idle_demands read_demands(const struct probe_context *context)
 {
@@ -60,7 +36,7 @@ static double seconds_allowed(const struct probe_context *context)
 static int measure(struct probe_context *context, struct idle_study *study, struct quiet *quiet,
 		   double window)
 {
-	double settle = probe_setting_number(context, "idle.settle", DEFAULT_SETTLE);
+	double settle = probe_setting_number(context, "idle.settle", IDLE_DEFAULT_SETTLE);
 	double allowed = seconds_allowed(context), timer_seconds = 0, scale;
 	int err;
 
@@ -89,7 +65,7 @@ static int measure(struct probe_context *context, struct idle_study *study, stru
 static int run(struct probe_context *context)
 {
 	CLEANUP(study_free) struct idle_study study = { .in_sweep = context->plan };
-	double window = probe_setting_number(context, "idle.window", DEFAULT_WINDOW);
+	double window = probe_setting_number(context, "idle.window", IDLE_DEFAULT_WINDOW);
 	struct idle_demands demands = read_demands(context);
 	struct quiet quiet = { 0 };
 	int err = setup_read(machine_live(), &study.setup);

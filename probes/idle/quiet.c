@@ -1,6 +1,5 @@
-#include "probes/idle/quiet.h"
-
 #include "lib/io.h"
+#include "probes/idle/idle.h"
 
 #include <glob.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "probes/idle/records.h"
+#include "probes/idle/idle.h"
 
 #include <math.h>
 

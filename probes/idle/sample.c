@@ -1,7 +1,6 @@
-#include "probes/idle/sample.h"
-
 #include "lib/clock.h"
 #include "lib/number.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 #include <math.h>

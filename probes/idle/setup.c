@@ -1,6 +1,5 @@
-#include "probes/idle/setup.h"
-
 #include "lib/number.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* The cpuidle driver, its governor and its table of states. */
 #include "lib/number.h"
-#include "probes/idle/setup.h"
+#include "probes/idle/idle.h"
 
 /* Any CPU may tell, since a paste may have each line for other CPUs. */
 static void read_attribute(const struct machine *machine, const struct idle_setup *setup,

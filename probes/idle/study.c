@@ -1,6 +1,5 @@
-#include "probes/idle/study.h"
-
 #include "lib/clock.h"
+#include "probes/idle/idle.h"
 
 bool study_can_measure(const struct idle_study *study)
 {

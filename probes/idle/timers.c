@@ -1,6 +1,5 @@
-#include "probes/idle/timers.h"
-
 #include "lib/clock.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -1,6 +1,6 @@
 /* Which CPUs there are, of which kind, and in which cores and packages. */
 #include "lib/number.h"
-#include "probes/idle/setup.h"
+#include "probes/idle/idle.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 /* Work that no kernel can change. Where its time moves between boots, the machine has drifted. */
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 #define ENTRIES 2048U
 

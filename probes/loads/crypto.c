@@ -1,8 +1,7 @@
 /* The kernel's own hash and disk cipher, whichever drivers it picks for them. */
 #include "lib/crc32.h"
 #include "lib/io.h"
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 #include <linux/if_alg.h>

@@ -1,5 +1,5 @@
 /* An event loop with many quiet sources and one that is ready. */
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 #include <sys/epoll.h>

@@ -1,5 +1,5 @@
 /* Starting a program. It is static, so this times the kernel and no dynamic linker. */
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 static int work(struct load_run *run, uint64_t count)
 {

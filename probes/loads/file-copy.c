@@ -1,6 +1,6 @@
 /* Small reads and writes of the page cache, where the calls cost more than the bytes. */
 #include "lib/io.h"
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 /* A new name, a new inode and a page of data. Opening with O_EXCL checks that each file is new. */
-#include "probes/loads/frame/files.h"
+#include "probes/loads/frame/private.h"
 
 static const struct load load = {
 	.unit = LOAD_US,

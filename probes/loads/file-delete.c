@@ -1,5 +1,5 @@
 /* The reverse of file-create. Creating the files again checks that they were gone. */
-#include "probes/loads/frame/files.h"
+#include "probes/loads/frame/private.h"
 
 static const struct load load = {
 	.unit = LOAD_US,

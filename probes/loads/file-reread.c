@@ -1,6 +1,6 @@
 /* Copying out of the page cache. */
 #include "lib/io.h"
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 

@@ -1,6 +1,5 @@
 /* A large server's fork, where the cost is in copying and dropping page tables. */
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 static uint64_t *words;
 

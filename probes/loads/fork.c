@@ -1,5 +1,5 @@
 /* A process's whole life, with a small address space to copy. */
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 static int work(struct load_run *run, uint64_t count)
 {

@@ -1,5 +1,5 @@
 /* What a contended lock or a condition variable costs. */
-#include "probes/loads/frame/threads.h"
+#include "probes/loads/frame/private.h"
 
 static _Atomic uint32_t question, answer;
 

@@ -1,6 +1,6 @@
 /* Shared memory as compositors and browsers make it. */
 #include "lib/io.h"
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 #include <errno.h>
 #include <sys/mman.h>

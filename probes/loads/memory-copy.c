@@ -1,5 +1,5 @@
 /* One core's copy bandwidth; each byte counts once. musl's memcpy() is rep movsq on every CPU. */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 static uint64_t *source, *copy;
 

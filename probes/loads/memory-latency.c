@@ -2,7 +2,7 @@
  * A chain of loads that each depend on the last, through every cache line of the working set in a
  * random order that no prefetcher follows. The steps of the curve are the caches.
  */
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 struct line {
 	struct line *next;

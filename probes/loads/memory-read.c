@@ -1,5 +1,5 @@
 /* One core's read bandwidth. */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 static uint64_t *words;
 

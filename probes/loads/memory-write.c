@@ -1,5 +1,5 @@
 /* One core's write bandwidth. musl's memset() is rep stosq on every CPU. */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 static uint64_t *words;
 static uint8_t last;

@@ -2,8 +2,7 @@
  * Far more runnable processes than CPUs, in the pattern that hackbench made known: in each group,
  * every one of 20 senders writes to every one of 20 receivers.
  */
-#include "probes/loads/frame/process.h"
-#include "probes/loads/frame/team.h"
+#include "probes/loads/frame/private.h"
 
 #include <sys/socket.h>
 

@@ -1,5 +1,5 @@
 /* Reading the page cache in place, with the faults that map it. */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 /* What an allocator does for a large block: the cost is in the mapping and its page tables. */
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 #include <sys/mman.h>
 

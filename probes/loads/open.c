@@ -1,5 +1,5 @@
 /* Making and dropping an open file. */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 #include <fcntl.h>
 

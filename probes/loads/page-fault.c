@@ -2,7 +2,7 @@
  * The first write to each page of a new mapping: of anonymous memory, where transparent huge
  * pages count, and of a cached file. The time is for 4 KiB, and includes unmapping.
  */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 #include <sys/mman.h>
 

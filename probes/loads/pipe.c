@@ -1,5 +1,5 @@
 /* Two writes, two reads and two context switches. */
-#include "probes/loads/frame/channel.h"
+#include "probes/loads/frame/private.h"
 
 static int prepare(struct load_run *run)
 {

@@ -2,9 +2,7 @@
  * Processes of different scheduling policies that keep waking one another. Each job is a ring, in
  * which a process hands a token on, computes a little, and waits for the next one.
  */
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/process.h"
-#include "probes/loads/frame/team.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -2,8 +2,7 @@
  * A remote procedure call: numbered messages in network byte order, and a wait with a time limit
  * before each read. On a stream, a message follows its length.
  */
-#include "probes/loads/frame/channel.h"
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 #include <arpa/inet.h>
 #include <poll.h>

@@ -1,6 +1,5 @@
 /* What configure scripts and makefiles do: many short programs, joined by pipes and files. */
-#include "probes/loads/frame/process.h"
-#include "probes/loads/frame/team.h"
+#include "probes/loads/frame/private.h"
 
 /* Of the numbers from 1 to 500, 180 have a 7 or an 8. */
 static const char script[] = "set -e\n"

@@ -1,5 +1,5 @@
 /* What system() costs: a shell starts, and starts a program. */
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 static int work(struct load_run *run, uint64_t count)
 {

@@ -1,5 +1,5 @@
 /* Saving the registers, running a handler and coming back. */
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 #include <signal.h>
 

@@ -1,5 +1,5 @@
 /* Looking up a name that the kernel has cached. */
-#include "probes/loads/frame/pattern.h"
+#include "probes/loads/frame/private.h"
 
 #include <sys/stat.h>
 

@@ -2,8 +2,7 @@
  * A token goes round a ring of processes, and each reads its working set before passing it on.
  * The time of a hop includes the pipe and the reading, so nothing is estimated and subtracted.
  */
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 #define MOST_PROCESSES 8
 

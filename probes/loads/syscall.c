@@ -1,5 +1,5 @@
 /* The way into the kernel and out again, where most mitigations have their cost. */
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 #include <sys/syscall.h>
 

@@ -1,5 +1,5 @@
 /* Two copies of every byte, and TCP's flow control. */
-#include "probes/loads/frame/channel.h"
+#include "probes/loads/frame/private.h"
 
 static int prepare(struct load_run *run)
 {

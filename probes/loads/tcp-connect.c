@@ -1,5 +1,5 @@
 /* The handshake, and two sockets made and dropped. */
-#include "probes/loads/frame/loopback.h"
+#include "probes/loads/frame/private.h"
 
 static struct sockaddr_in address;
 static int listener;

@@ -1,5 +1,5 @@
 /* An open connection, with Nagle's algorithm off. */
-#include "probes/loads/frame/channel.h"
+#include "probes/loads/frame/private.h"
 
 static int prepare(struct load_run *run)
 {

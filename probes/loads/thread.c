@@ -1,5 +1,5 @@
 /* A thread's whole life, with the mapping of its stack. */
-#include "probes/loads/frame/threads.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 /* The IP stack, down and up again, twice. */
-#include "probes/loads/frame/channel.h"
+#include "probes/loads/frame/private.h"
 
 static int prepare(struct load_run *run)
 {

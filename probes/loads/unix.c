@@ -1,5 +1,5 @@
 /* The local socket that most services talk through. */
-#include "probes/loads/frame/channel.h"
+#include "probes/loads/frame/private.h"
 
 static int prepare(struct load_run *run)
 {

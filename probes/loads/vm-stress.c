@@ -1,6 +1,5 @@
 /* Every CPU takes pages from the allocator and gives them back, at the same time. */
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/team.h"
+#include "probes/loads/frame/private.h"
 
 #include <sys/mman.h>
 

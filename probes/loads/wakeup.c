@@ -3,9 +3,7 @@
  * round one thread wakes all workers, which note the delay, compute a little and sleep again.
  */
 #include "lib/clock.h"
-#include "probes/loads/frame/histogram.h"
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/threads.h"
+#include "probes/loads/frame/private.h"
 
 #define STEPS_OF_WORK 20000
 

@@ -1,9 +1,8 @@
-#include "probes/payload/device.h"
-
 #include "lib/clock.h"
 #include "lib/cmdline.h"
 #include "lib/io.h"
 #include "lib/number.h"
+#include "probes/payload/private.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "probes/payload/expansion.h"
+#include "probes/payload/private.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +16,9 @@ static const char *end_of_brackets(const char *at)
 	at += at[1] == ']';
 	while (at[1] && *++at != ']') {
 		const char closing[] = { at[1], ']', '\0' };
-		const char *end =
-			*at == '[' && at[1] && strchr(":.=", at[1]) ? strstr(at + 2, closing) : NULL;
+		const char *end = *at == '[' && at[1] && strchr(":.=", at[1])
+					  ? strstr(at + 2, closing)
+					  : NULL;
 
 		at = end ? end + 1 : at;
 	}

@@ -1,13 +1,9 @@
-#include "probes/payload/figure.h"
-
-#include "lib/setting.h"
-#include "probes/payload/expansion.h"
+#include "probes/payload/payload.h"
+#include "probes/payload/private.h"
 
 #include <strings.h>
 
 #define BLANKS " \t"
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-#define LONGEST_NAME 40
 #define FORM "write UNIT, then lower or higher, then a pattern, as in: MB/s higher rate ([0-9.]+)"
 
 static const char *next_word(const char *text, char *word, size_t size)
@@ -42,21 +38,6 @@ const char *payload_figure_parse(const char *value, struct payload_figure *figur
 	regfree(&figure->pattern);
 	return "put parentheses round the pattern's number, as in: rate ([0-9.]+)";
 }
-
-static const char *check_figure(const char *key, const char *value)
-{
-	const char *name = key + strlen(PAYLOAD_FIGURE_PREFIX), *problem;
-	struct payload_figure figure;
-
-	if (name[strspn(name, NAME_CHARACTERS)] || strlen(name) > LONGEST_NAME)
-		return "a metric's name has up to 40 letters, digits, \"_\" and \"-\"";
-	problem = payload_figure_parse(value, &figure);
-	if (!problem)
-		regfree(&figure.pattern);
-	return problem;
-}
-
-SETTING(figure, .key = PAYLOAD_FIGURE_PREFIX, .scope = SETTING_LOAD, .check = check_figure);
 
 static void find_in_line(struct payload_figure *figure, const char *line)
 {

@@ -1,8 +1,7 @@
-#include "probes/payload/image.h"
-
 #include "lib/io.h"
 #include "lib/macro.h"
 #include "lib/number.h"
+#include "probes/payload/payload.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,6 @@
-#include "probes/payload/label.h"
-
 #include "lib/io.h"
 #include "lib/record.h"
+#include "probes/payload/payload.h"
 
 #include <inttypes.h>
 

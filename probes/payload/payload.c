@@ -1,14 +1,10 @@
 /* A payload's step: its set-up, its runs, and the metrics of each. */
 #include "probes/payload/payload.h"
-
 #include "lib/number.h"
-#include "probes/counters/cooldown.h"
-#include "probes/loads/frame/options.h"
-#include "probes/payload/figure.h"
-#include "probes/payload/keys.h"
-#include "probes/payload/place.h"
-#include "probes/payload/shell.h"
-#include "probes/tunes/pin.h"
+#include "probes/counters/counters.h"
+#include "probes/loads/loads.h"
+#include "probes/payload/private.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <sys/wait.h>

@@ -1,10 +1,7 @@
-#include "probes/payload/place.h"
-
 #include "lib/io.h"
-#include "probes/payload/ext4.h"
-#include "probes/payload/keys.h"
-#include "probes/payload/root.h"
-#include "probes/tunes/scratch.h"
+#include "probes/payload/payload.h"
+#include "probes/payload/private.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <inttypes.h>

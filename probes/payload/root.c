@@ -1,10 +1,8 @@
-#include "probes/payload/root.h"
-
 #include "lib/image.h"
 #include "lib/io.h"
-#include "probes/payload/device.h"
-#include "probes/payload/image.h"
-#include "probes/tunes/scratch.h"
+#include "probes/payload/payload.h"
+#include "probes/payload/private.h"
+#include "probes/tunes/tunes.h"
 
 #include <ctype.h>
 #include <errno.h>

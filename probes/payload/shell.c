@@ -1,12 +1,10 @@
-#include "probes/payload/shell.h"
-
 #include "lib/clock.h"
 #include "lib/image.h"
 #include "lib/io.h"
 #include "lib/number.h"
-#include "probes/payload/keys.h"
-#include "probes/payload/root.h"
-#include "probes/tunes/scratch.h"
+#include "probes/payload/payload.h"
+#include "probes/payload/private.h"
+#include "probes/tunes/tunes.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "probes/profile/identity.h"
+#include "probes/profile/profile.h"
 
 #include <elf.h>
 #include <errno.h>

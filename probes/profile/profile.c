@@ -1,10 +1,5 @@
 #include "probes/profile/profile.h"
-
 #include "lib/io.h"
-#include "lib/setting.h"
-#include "probes/profile/identity.h"
-#include "probes/profile/sampler.h"
-#include "probes/profile/source.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,11 +7,6 @@
 
 /* A prime, so that it keeps step with no loop. A busy CPU gives a few thousand samples a second. */
 #define DEFAULT_PERIOD 100003
-
-SETTING(profile, .key = PROFILE_KEY, .scope = SETTING_VARIANT, .kind = SETTING_CHOICE,
-	.choices = "none autofdo propeller");
-SETTING(period, .key = "profile.period", .scope = SETTING_VARIANT, .kind = SETTING_INTEGER,
-	.min = 1000, .max = 1e9);
 
 static bool is_sampled(const struct plan *plan, uint32_t variant)
 {

@@ -1,4 +1,4 @@
-#include "probes/profile/records.h"
+#include "probes/profile/profile.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "probes/profile/ring.h"
+#include "probes/profile/profile.h"
 
 #include <errno.h>
 #include <sys/mman.h>

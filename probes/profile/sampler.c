@@ -1,4 +1,4 @@
-#include "probes/profile/sampler.h"
+#include "probes/profile/profile.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 /* The codes are those of tools/perf/pmu-events/arch/x86 in Linux 6.12. */
-#include "probes/profile/source.h"
+#include "probes/profile/profile.h"
 
 #define PMU_FOLDER "/sys/devices/%s"
 /* Retired taken branches on AMD, the one event that BRS takes. On Intel, all retired branches. */

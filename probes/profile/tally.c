@@ -1,6 +1,5 @@
-#include "probes/profile/tally.h"
-
 #include "lib/macro.h"
+#include "probes/profile/profile.h"
 
 #include <errno.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Tunes that write a value to files, and read it back from each. */
 #include "lib/io.h"
 #include "lib/machine.h"
-#include "probes/tunes/tune.h"
+#include "probes/tunes/tunes.h"
 
 #include <ctype.h>
 #include <errno.h>

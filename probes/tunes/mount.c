@@ -1,7 +1,6 @@
 /* tune.scratch: the options of the file system in which loads keep their files. */
 #include "lib/machine.h"
-#include "probes/tunes/scratch.h"
-#include "probes/tunes/tune.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <sys/mount.h>

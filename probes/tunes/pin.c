@@ -1,4 +1,4 @@
-#include "probes/tunes/pin.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -1,7 +1,6 @@
 /* Applies all of a variant's tunes, and only then reads each back: one may undo another. */
 #include "probes/probe.h"
-#include "probes/tunes/pin.h"
-#include "probes/tunes/tune.h"
+#include "probes/tunes/tunes.h"
 
 #define POLICIES SYSFS_CPU "/cpufreq/policy*"
 

@@ -1,6 +1,5 @@
-#include "probes/tunes/scratch.h"
-
 #include "lib/macro.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <ftw.h>

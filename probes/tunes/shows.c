@@ -1,7 +1,7 @@
 /* The kernel seldom prints a value just as it was written. */
 #include "lib/number.h"
 #include "lib/strlist.h"
-#include "probes/tunes/tune.h"
+#include "probes/tunes/tunes.h"
 
 #define SPACES " \t\n"
 

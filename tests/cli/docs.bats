@@ -73,3 +73,7 @@ command_lines() {
 	[ -s stick.img ]
 	same 'ok ok ok ok' "$(bootvet report out/disk.img --json | jq -r '[.slots[].status] | join(" ")')"
 }
+
+@test "the page of keys is what the table gives" {
+	bootvet help keys | diff - "$TOP/docs/keys.md"
+}

@@ -173,3 +173,19 @@ add_modules = libcrc32c"
 	run -2 "$BUILD/init"
 	holds "$output" 'only as PID 1'
 }
+
+@test "variants that differ only in a module or in firmware have different ids, and copies the same" {
+	cp -r generic/lib copy
+	cp -r generic/lib changed
+	echo more >>"$(find changed -name '*.ko' | sort | tail -n 1)"
+	mkdir -p one two three
+	echo a | tee one/x.bin three/y.bin >two/x.bin
+	printf '%s\n' '[sweep]' 'kernel = generic/bzImage' 'boots = 1' '[variant plain]' \
+		'[variant copy]' 'modules = copy/modules' 'store_wait = 5' \
+		'[variant changed]' 'modules = changed/modules' '[variant tuned]' 'tune.thp = never' \
+		'[variant one]' 'firmware = one/x.bin' '[variant two]' 'firmware = two/x.bin' \
+		'[variant renamed]' 'firmware = three/y.bin' >s.ini
+	bootvet pack s.ini -o www --loader ipxe
+	same '1 1 2 3 4 4 5' "$(grep -rhoa --include='plan*' 'key=id value=[0-9a-f]*' www |
+		awk '!($2 in seen) { seen[$2] = ++count } { print seen[$2] }' | xargs)"
+}

@@ -12,10 +12,10 @@ FUZZ_WRAPPED_store := tool_ask
 FUZZ_WRAPPED_sweep := read_file
 FUZZ_WRAPPED_config := read_file
 
-$(B)/fuzz_cgi: $(B)/host/netboot/cgi/request.o
+$(B)/fuzz_cgi: $(B)/objects/walkers/ipxe/cgi/request.o
 
 # Beside the recipes, which the sweep reader looks for.
-$(B)/fuzz_%: $(B)/host/tests/fuzz/fuzz_%.o $(FUZZ_SHARED:%.c=$(B)/host/%.o) $(HOST_OBJECTS) \
+$(B)/fuzz_%: $(B)/objects/tests/fuzz/fuzz_%.o $(FUZZ_SHARED:%.c=$(B)/objects/%.o) $(HOST_OBJECTS) \
 		| $(RECIPE_PARTS)
 	@echo "  LINK    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(FUZZ_WRAPPED_$*:%=-Wl,--wrap=%) -o $@ $^ \

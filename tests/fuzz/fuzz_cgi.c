@@ -1,9 +1,9 @@
 /* All that next.cgi reads: a query, the folder's plan, and a machine's log. */
 #include "lib/netboot.h"
 #include "lib/plan.h"
-#include "netboot/cgi/request.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/shorthand.h"
+#include "walkers/ipxe/cgi/request.h"
 
 static const char *read_query(struct bytes input)
 {

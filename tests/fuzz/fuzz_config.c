@@ -1,6 +1,6 @@
 /* A fragment, a .config and two Kconfig files, through to why each option did not take effect. */
-#include "cli/build/fragment.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/build/private.h"
 #include "tests/fuzz/harness.h"
 
 #include <errno.h>

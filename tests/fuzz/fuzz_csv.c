@@ -1,6 +1,6 @@
 /* One or two CSV files, through to the report. The bits of the first byte are the options. */
-#include "cli/report/csv/import.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/report/report.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/reports.h"
 

@@ -1,6 +1,6 @@
 /* A branch profile's records, one to a line. What is read must survive being written and read. */
-#include "cli/util/memory.h"
-#include "probes/profile/records.h"
+#include "host/base/base.h"
+#include "probes/profile/profile.h"
 #include "tests/fuzz/harness.h"
 
 static struct edge_tally read_back;

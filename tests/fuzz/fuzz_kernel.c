@@ -1,9 +1,6 @@
 /* A kernel, package or module through "scan" and "check". A second part is its config. */
-#include "cli/check/judge.h"
-#include "cli/kernel/image.h"
-#include "cli/scan/print.h"
-#include "cli/util/json.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/kernel/kernel.h"
 #include "tests/fuzz/harness.h"
 
 int __real_blob_map(const char *path, struct blob *blob);
@@ -24,7 +21,7 @@ int __wrap_blob_map(const char *path, struct blob *blob)
 
 static void use(const char *kernel, const struct scan_result *scan)
 {
-	auto_judgement struct judgement judgement = { 0 };
+	auto_check_result struct check_result judgement = { 0 };
 	static struct cpu cpu;
 
 	scan_print(kernel, scan, true);

@@ -1,7 +1,6 @@
 /* A job's log, through to its slots; and a device's configuration, through to its commands. */
-#include "cli/farm/method.h"
-#include "cli/farm/reader.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/medium/lava/private.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/shorthand.h"
 

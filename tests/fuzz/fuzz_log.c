@@ -1,5 +1,5 @@
 /* One or two console logs, in shorthand, through to the report. */
-#include "cli/util/memory.h"
+#include "host/base/base.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/reports.h"
 #include "tests/fuzz/shorthand.h"

@@ -2,7 +2,7 @@
  * A store or a disk, in shorthand, as the report reads it and as the init appends to it. A second
  * part is what mtools finds on the disk's ESP.
  */
-#include "cli/util/memory.h"
+#include "host/base/base.h"
 #include "lib/gpt.h"
 #include "lib/io.h"
 #include "lib/skip.h"

@@ -1,6 +1,6 @@
 /* A sweep file, through to its plan as the init reads it. It opens no kernel and builds nothing. */
-#include "cli/sweep/planner.h"
-#include "cli/util/parts.h"
+#include "host/base/base.h"
+#include "host/bundle/private.h"
 #include "lib/plan.h"
 #include "tests/fuzz/harness.h"
 
@@ -26,17 +26,22 @@ enum exit_status fuzz_one(struct bytes input)
 {
 	auto_strlist struct strlist records = { 0 }, modules = { 0 };
 	CLEANUP(sweep_free) struct sweep sweep = { 0 };
+	auto_bundle struct bundle bundle = { .sweep = &sweep,
+					     .target = &(struct target){ .loader = { "grub" } } };
 	CLEANUP(plan_free) struct plan plan = { 0 };
 
 	sweep_path = fuzz_file(FUZZ_FIRST, input);
-	if (sweep_read(sweep_path, &sweep) || planner_check_size(&sweep) ||
-	    planner_write(&sweep, "grub", &records))
+	if (sweep_read(sweep_path, &sweep) || planner_check_size(&sweep))
+		return EXIT_ERROR;
+	bundle.candidates = xcalloc(sweep.variant_count, sizeof(*bundle.candidates));
+	bundle.payloads.loads = xcalloc(sweep.payload_count + 1, sizeof(*bundle.payloads.loads));
+	if (planner_write(&bundle, &records))
 		return EXIT_ERROR;
 	planner_modules(&sweep, &modules);
 	fuzz_require(!plan_parse(&records, &plan), "the init would refuse the plan");
 	fuzz_require(plan.variant_count == sweep.variant_count, "the plan lacks a variant");
 	for (uint32_t i = 0; i < plan.variant_count; i++)
-		fuzz_require(streq(plan.variants[i].name, sweep.variants[i].keys.name),
+		fuzz_require(streq(plan.variants[i].name, sweep.variants[i].name),
 			     "the plan has changed a variant's name");
 	return EXIT_WELL;
 }

@@ -1,7 +1,5 @@
 #include "tests/fuzz/harness.h"
-
-#include "cli/util/json.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
 #include "lib/io.h"
 
 #include <ctype.h>

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "cli/command.h"
-#include "cli/kernel/bytes.h"
+#include "host/base/base.h"
+#include "host/kernel/kernel.h"
 
 /* Returns the status that the command would exit with. */
 enum exit_status fuzz_one(struct bytes input);

@@ -1,6 +1,5 @@
 #include "tests/fuzz/reports.h"
-
-#include "cli/report/formats/formats.h"
+#include "host/report/report.h"
 #include "tests/fuzz/harness.h"
 
 #define GATE_PERCENT 1

@@ -1,7 +1,7 @@
 /* The targets whose input ends in a report. Each is analysed once, and written in every format. */
 #pragma once
 
-#include "cli/report/model/report.h"
+#include "host/report/report.h"
 
 enum exit_status fuzz_write_report(const struct report *report);
 /* Of stores and logs. */

@@ -1,6 +1,5 @@
 #include "tests/fuzz/shorthand.h"
-
-#include "cli/util/memory.h"
+#include "host/base/base.h"
 #include "lib/crc32.h"
 #include "lib/store.h"
 

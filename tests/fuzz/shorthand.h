@@ -10,6 +10,6 @@
  */
 #pragma once
 
-#include "cli/kernel/bytes.h"
+#include "host/kernel/kernel.h"
 
 void shorthand_expand(struct bytes input, struct blob *file);

@@ -4,8 +4,8 @@
  * Does to the partitions that a sweep file names what "bootvet install" does, and nothing else.
  * Tests run it inside a virtual machine.
  */
-#include "cli/payload/named.h"
-#include "cli/util/files.h"
+#include "host/base/base.h"
+#include "host/bundle/bundle.h"
 #include "lib/number.h"
 
 int main(int argc, char **argv)
@@ -17,7 +17,8 @@ int main(int argc, char **argv)
 
 	if (argc != 3 || parse_u64(argv[2], &id) || !scratch || sweep_read(argv[1], &sweep) ||
 	    payloads_gather(&payloads, &sweep, scratch) ||
-	    payloads_choose_home(&payloads, &sweep, true) ||
+	    payloads_choose_home(&payloads, &sweep,
+				 &(struct target){ .place = TARGET_THIS_MACHINE }) ||
 	    payloads_write_named(&payloads, &sweep, id))
 		return 2;
 	puts(payloads.in_archives ? "in the archives" : "on a partition");

@@ -4,7 +4,7 @@
  * Stands in for the CPU's branch records. Reads the address of each instruction that ran, a line
  * each in hexadecimal, and prints the records of a sampled load as frame-records takes them.
  */
-#include "cli/profile/vmlinux.h"
+#include "host/profile/profile.h"
 
 #include <Zydis/Zydis.h>
 

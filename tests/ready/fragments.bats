@@ -5,6 +5,8 @@ load ../common
 
 OLD_TREE=$(linux_tarball)
 OLD_CONFIG=$(debian_linux 6.12)/config.xz
+NEW_LINUX_TARBALL=${NEW_LINUX_TARBALL:-$(debian_linux newest)/linux.tar.xz}
+NEW_LINUX_CONFIG=${NEW_LINUX_CONFIG:-$(debian_linux newest)/config.xz}
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

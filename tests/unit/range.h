@@ -5,9 +5,9 @@
 
 #define assert_between(value, least, most) \
 	do { \
-		const uintmax_t between_value = (uintmax_t)(value); \
+		const uintmax_t between_value = (uintmax_t)(value), between_least = (least); \
 \
-		if (between_value < (uintmax_t)(least) || between_value > (uintmax_t)(most)) \
+		if (between_value < between_least || between_value > (uintmax_t)(most)) \
 			fail_msg("%s is %ju, and not from %ju to %ju", #value, between_value, \
-				 (uintmax_t)(least), (uintmax_t)(most)); \
+				 between_least, (uintmax_t)(most)); \
 	} while (0)

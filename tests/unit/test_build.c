@@ -1,8 +1,8 @@
 /* Lists and ablations in a sweep file, and Kconfig's conditions. */
-#include "cli/build/kconfig/expression.h"
-#include "cli/build/kconfig/kconfig.h"
-#include "cli/sweep/sweep.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/build/build.h"
+#include "host/build/kconfig/private.h"
+#include "host/sweep/sweep.h"
 #include "tests/unit/workspace.h"
 
 #define SOURCE "[sweep]\nsource = linux\n"
@@ -20,10 +20,10 @@ static void assert_variants(const char *text, const char *key, const char *expec
 		auto_strlist struct strlist lines = { 0 };
 		auto_free char *value = NULL;
 
-		xsplit(&lines, section_get(&sweep.variants[i].keys, key, "-"), "\n");
+		xsplit(&lines, section_get(&sweep.variants[i].section, key, "-"), "\n");
 		value = xjoin(&lines, "|");
 		xappend(&found, "%s%s%s=%s", i ? " " : "", i == sweep.baseline ? "*" : "",
-			sweep.variants[i].keys.name, value);
+			sweep.variants[i].name, value);
 	}
 	assert_string_equal(found, expected);
 }

@@ -1,4 +1,4 @@
-#include "cli/check/judge.h"
+#include "host/kernel/kernel.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -29,7 +29,7 @@ static struct cpu cpu_of(const char *march)
 static void assert_verdict(struct scan_result scan, struct cpu cpu, enum check_verdict verdict,
 			   const char *missing)
 {
-	auto_judgement struct judgement judgement = { 0 };
+	auto_check_result struct check_result judgement = { 0 };
 	struct feature_text names;
 
 	judge(&scan, &cpu, &judgement);
@@ -94,14 +94,14 @@ static void a_module_alone_is_told_from_the_kernel(void **state)
 {
 	struct scan_result scan = scan_of("movbe", "bmi2");
 	struct cpu atom = cpu_of("silvermont"), core2 = cpu_of("core2");
-	auto_judgement struct judgement judgement = { 0 };
+	auto_check_result struct check_result judgement = { 0 };
 
 	(void)state;
 	judge(&scan, &atom, &judgement);
 	assert_true(judgement.modules_only);
 	assert_string_equal(judgement.fix,
 			    "rebuild the modules with -march=x86-64-v2 or -march=silvermont");
-	judgement_free(&judgement);
+	check_result_free(&judgement);
 	judge(&scan, &core2, &judgement);
 	assert_false(judgement.modules_only);
 }

@@ -1,7 +1,6 @@
-#include "cli/util/memory.h"
-#include "probes/cpu/exercise.h"
-#include "probes/cpu/probe.h"
-#include "probes/cpu/vectors.h"
+#include "host/base/base.h"
+#include "probes/cpu/cpu.h"
+#include "probes/cpu/private.h"
 
 #include <errno.h>
 #include <sched.h>

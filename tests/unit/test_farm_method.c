@@ -1,6 +1,6 @@
 /* From a LAVA device's configuration to what is typed at its loader. */
-#include "cli/farm/method.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/medium/lava/private.h"
 #include "tests/unit/workspace.h"
 
 static int read_grub(const char *commands, struct method *method)

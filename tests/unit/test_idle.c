@@ -1,8 +1,8 @@
 /* The parts of the idle probe that only a sweep, or a machine with secrets, would show. */
-#include "cli/idle/recorder.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/target/target.h"
 #include "lib/io.h"
-#include "probes/idle/records.h"
+#include "probes/idle/idle.h"
 #include "tests/unit/range.h"
 
 #include <errno.h>

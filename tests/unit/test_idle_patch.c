@@ -1,8 +1,7 @@
-#include "cli/ingredients/idle-patch.h"
-#include "tests/unit/workspace.h"
-
-#include "cli/util/tool.h"
+#include "host/base/base.h"
+#include "host/build/ingredients/idle-patch.h"
 #include "lib/io.h"
+#include "tests/unit/workspace.h"
 
 #define DATA \
 	"static const struct idle_cpu idle_cpu_old __initconst = {\n\t.state_table = old,\n};\n" \

@@ -1,8 +1,6 @@
 /* The parts of install that need no machine: a mapped store, its place, and GRUB's block. */
-#include "cli/install/checks.h"
-#include "cli/install/hooks/grub-text.h"
-#include "cli/util/files.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/medium/machine/private.h"
 #include "lib/io.h"
 #include "tests/unit/workspace.h"
 

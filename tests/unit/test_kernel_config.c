@@ -1,6 +1,5 @@
-#include "cli/kernel/config.h"
-
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/kernel/kernel.h"
 
 #include <fcntl.h>
 #include <ftw.h>

@@ -1,11 +1,8 @@
 /* The frame, with loads that misbehave on purpose. */
 #include "lib/clock.h"
 #include "lib/io.h"
-#include "probes/loads/frame/histogram.h"
-#include "probes/loads/frame/pattern.h"
-#include "probes/loads/frame/process.h"
-#include "probes/loads/frame/team.h"
-#include "probes/tunes/pin.h"
+#include "probes/loads/frame/private.h"
+#include "probes/tunes/tunes.h"
 #include "tests/unit/range.h"
 
 #include <errno.h>

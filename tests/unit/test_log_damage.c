@@ -1,7 +1,7 @@
 /* Seeded logs and stores, harmed at every byte, give each record that is still whole and no other.
  */
-#include "cli/results/source.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/results/private.h"
 #include "lib/io.h"
 #include "tests/unit/workspace.h"
 

@@ -1,14 +1,11 @@
 /* Payloads: images from the writer to the target's reader, labels, and figures. */
-#include "cli/payload/writer.h"
-#include "cli/util/files.h"
-#include "cli/util/memory.h"
-#include "cli/util/tool.h"
+#include "host/base/base.h"
+#include "host/bundle/bundle.h"
 #include "lib/io.h"
-#include "probes/payload/expansion.h"
-#include "probes/payload/figure.h"
-#include "probes/payload/label.h"
-#include "tests/unit/workspace.h"
+#include "probes/payload/payload.h"
+#include "probes/payload/private.h"
 #include "tests/unit/range.h"
+#include "tests/unit/workspace.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "probes/counters/perf.h"
+#include "probes/counters/private.h"
 #include "tests/unit/range.h"
 
 #include <linux/perf_event.h>

@@ -1,7 +1,6 @@
-#include "cli/preflight/init-needs.h"
-#include "cli/preflight/inspection.h"
-#include "cli/util/files.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/bundle/preflight/private.h"
+#include "host/kernel/kernel.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -62,21 +61,22 @@ static void put_in(const char *folder, const char *name, const char *text)
 static void try_store_case(size_t index)
 {
 	const struct store_case *row = &store_cases[index];
-	const struct preflight_target target = { .disk = row->disk,
-						 .qemu_model = row->emulated ? "max" : NULL };
+	const struct target target = { .disk = row->disk,
+				       .place = row->emulated ? TARGET_QEMU : TARGET_ELSEWHERE };
 	auto_temporary char *folder = row->files ? temporary_create() : NULL;
 	auto_free char *config = row->config ? xstrdup(row->config) : NULL;
 	auto_strlist struct strlist files = { 0 };
-	struct variant variant = { .modules = folder, .config = config };
-	CLEANUP(inspection_free) struct inspection inspection = { .variant = &variant };
+	struct candidate candidate = { .modules = folder, .config = config };
+	CLEANUP(inspection_free) struct inspection inspection = { .candidate = &candidate };
 
 	xsplit(&files, row->files ? row->files : "", " ");
 	for (size_t i = 0; i < files.count; i++)
 		put_in(folder, files.items[i], "");
 	if (row->built_in)
 		put_in(folder, "modules.builtin", row->built_in);
-	list_module_files(&inspection);
+	candidate_list_modules(&candidate);
 	inspect_store(&inspection, &target);
+	strlist_free(&candidate.module_files);
 	assert_only(&inspection.problems, row->problem, index);
 	assert_only(&inspection.doubts, row->doubt, index);
 }

@@ -1,10 +1,7 @@
-#include "probes/profile/identity.h"
-#include "probes/profile/sampler.h"
-#include "probes/profile/source.h"
-#include "tests/unit/workspace.h"
-
 #include "lib/clock.h"
+#include "probes/profile/profile.h"
 #include "tests/unit/range.h"
+#include "tests/unit/workspace.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,8 +1,7 @@
-#include "cli/sweep/sweep.h"
-#include "tests/unit/workspace.h"
-
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/sweep/sweep.h"
 #include "lib/io.h"
+#include "tests/unit/workspace.h"
 
 #include <glob.h>
 
@@ -38,7 +37,7 @@ static void assert_expands(const char *path, const char *expected)
 
 	assert_int_equal(sweep_read(path, &sweep), 0);
 	for (uint32_t i = 0; i < sweep.variant_count; i++)
-		xappend(&names, "%s%s", i ? " " : "", sweep.variants[i].keys.name);
+		xappend(&names, "%s%s", i ? " " : "", sweep.variants[i].name);
 	assert_string_equal(names, expected);
 	assert_int_equal(sweep.baseline, 0);
 }

@@ -1,10 +1,8 @@
 /* What a report makes of pstore, the watchdog and the microcode; and finding home's microcode. */
-#include "cli/pack/microcode.h"
-#include "cli/results/cautions.h"
-#include "cli/results/dumps.h"
-#include "cli/results/status.h"
-#include "cli/util/files.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/bundle/bundle.h"
+#include "host/results/private.h"
+#include "host/results/results.h"
 #include "lib/recovery.h"
 #include "tests/unit/workspace.h"
 
@@ -104,13 +102,17 @@ static void the_report_warns_of_how_slots_were_booted(void **state)
 static void expect_microcode(const char *own_key, const char *expected)
 {
 	CLEANUP(sweep_free) struct sweep sweep = { 0 };
+	CLEANUP(target_free) struct target target = { 0 };
+	auto_free char *text = xasprintf("[variant a]\nkernel=k\n[sweep]\nloads=none\n%s%s",
+					 own_key ? "microcode=" : "", own_key ? own_key : "");
 	const char *found;
 
-	if (own_key)
-		section_set(&sweep.keys, "microcode", own_key);
-	found = microcode_choose(&sweep, ".");
+	workspace_write("s.ini", text);
+	assert_int_equal(sweep_read("s.ini", &sweep), 0);
+	target_read_machine(&target, ".");
+	found = bundle_microcode(&(struct bundle){ .sweep = &sweep, .target = &target });
 	assert_string_equal(found ? found : "none", expected);
-	assert_string_equal(section_get(&sweep.keys, HOME_MICROCODE_KEY, ""), "0xf4");
+	assert_string_equal(target.microcode_revision, "0xf4");
 }
 
 static void home_gives_its_microcode(void **state)
@@ -126,7 +128,7 @@ static void home_gives_its_microcode(void **state)
 	put_text("lib/firmware/intel-ucode/06-9e-0d.initramfs", "");
 	expect_microcode(NULL, "./lib/firmware/intel-ucode/06-9e-0d.initramfs");
 	expect_microcode("mine.img", "mine.img");
-	expect_microcode("", "none");
+	expect_microcode("none", "none");
 
 	put_text("proc/cpuinfo", "processor\t: 0\nvendor_id\t: AuthenticAMD\ncpu family\t: 25\n"
 				 "microcode\t: 0xf4\n");

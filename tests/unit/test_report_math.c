@@ -1,8 +1,8 @@
 /* The report's distributions, order statistics, numbers and text. */
-#include "cli/report/csv/figure.h"
-#include "cli/report/formats/digits.h"
-#include "cli/report/page/unicode.h"
-#include "cli/report/stats/stages.h"
+#include "host/report/analysis/private.h"
+#include "host/report/csv/private.h"
+#include "host/report/formats/private.h"
+#include "host/report/page/private.h"
 #include "tests/report/noise.h"
 #include "tests/report/testing.h"
 

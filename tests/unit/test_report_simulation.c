@@ -1,5 +1,5 @@
 /* Thousands of seeded sweeps whose truth is known, against what the report promises of them. */
-#include "cli/report/stats/analysis.h"
+#include "host/report/report.h"
 #include "tests/report/noise.h"
 #include "tests/report/testing.h"
 
@@ -27,7 +27,7 @@ struct rates {
 
 static struct range_cache ranges;
 
-static void add_boot(struct study *study, const struct design *design, struct boot boot,
+static void add_boot(struct study *study, const struct design *design, struct study_boot boot,
 		     double level, struct noise *noise)
 {
 	uint32_t index = study_add_boot(study, boot);
@@ -56,7 +56,8 @@ static void add_sweep(struct study *study, const struct design *design, uint32_t
 	assert_int_equal(strlist_add(&study->sweeps, "sweep"), 0);
 	for (uint32_t i = 0; i < slots; i++) {
 		uint32_t round = i / (others + 1), place = i % (others + 1);
-		struct boot boot = { place ? first + (place + round) % others : 0, sweep, i + 1 };
+		struct study_boot boot = { place ? first + (place + round) % others : 0, sweep,
+					   i + 1 };
 
 		add_boot(study, design, boot,
 			 (1 + 0.1 * sweep) * (1 + design->drift / 100 * i / (slots - 1)), noise);

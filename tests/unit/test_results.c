@@ -1,6 +1,6 @@
 /* What a serial log says of each slot. */
-#include "cli/results/results.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/results/results.h"
 #include "lib/crc32.h"
 #include "lib/frame.h"
 #include "tests/unit/workspace.h"

@@ -1,6 +1,5 @@
-#include "cli/scan/scan.h"
-
-#include "cli/scan/memo.h"
+#include "host/kernel/kernel.h"
+#include "host/kernel/scan/private.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

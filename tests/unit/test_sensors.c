@@ -1,5 +1,5 @@
 #include "lib/clock.h"
-#include "probes/counters/sensors.h"
+#include "probes/counters/private.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
-#include "cli/smoke/diagnose.h"
-#include "cli/util/memory.h"
-#include "qemu/matrix.h"
+#include "host/base/base.h"
+#include "host/smoke/smoke.h"
+#include "qemu/qemu.h"
 
 #include <errno.h>
 #include <setjmp.h>
@@ -20,7 +20,7 @@
 struct scene {
 	struct subject subject;
 	struct qemu_model model;
-	struct boot boot;
+	struct direct_boot boot;
 	struct diagnosis diagnosis;
 };
 

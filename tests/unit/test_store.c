@@ -1,6 +1,6 @@
 /* The store: what an append may touch, and what survives damage. */
-#include "cli/results/source.h"
-#include "cli/util/memory.h"
+#include "host/base/base.h"
+#include "host/results/private.h"
 #include "lib/io.h"
 #include "lib/skip.h"
 #include "tests/unit/workspace.h"

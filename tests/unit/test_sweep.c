@@ -1,10 +1,9 @@
 /* The sweep file, and the order of its slots. */
-#include "cli/sweep/order.h"
-#include "cli/sweep/sweep.h"
-#include "cli/util/files.h"
-#include "cli/util/memory.h"
-#include "tests/unit/workspace.h"
+#include "host/base/base.h"
+#include "host/bundle/private.h"
+#include "host/sweep/sweep.h"
 #include "tests/unit/range.h"
+#include "tests/unit/workspace.h"
 
 #define auto_sweep CLEANUP(sweep_free)
 
@@ -17,7 +16,7 @@ static void read_text(const char *text, struct sweep *sweep)
 
 static const char *key_of(const struct sweep *sweep, size_t variant, const char *key)
 {
-	return section_get(&sweep->variants[variant].keys, key, "(absent)");
+	return section_get(&sweep->variants[variant].section, key, "(absent)");
 }
 
 static void only_a_kernel_is_required(void **state)
@@ -26,14 +25,14 @@ static void only_a_kernel_is_required(void **state)
 
 	(void)state;
 	read_text("[variant a]\nkernel = k/bzImage\n[variant b]\nkernel = /boot/vmlinuz", &sweep);
-	assert_string_equal(sweep.name, "march");
+	assert_string_equal(sweep.keys.name, "march");
 	assert_int_equal(sweep.baseline, 0);
-	assert_int_equal(sweep.boots, 6);
-	assert_int_equal(sweep.runs, 2);
-	assert_int_equal(sweep.timeout, 600);
+	assert_int_equal(sweep.keys.boots, 6);
+	assert_int_equal(sweep.keys.runs, 2);
+	assert_int_equal(sweep.keys.timeout, 600);
 	assert_true(strlist_has(&sweep.loads, "syscall"));
-	assert_string_equal(sweep.variants[0].kernel, "in/k/bzImage");
-	assert_string_equal(sweep.variants[1].kernel, "/boot/vmlinuz");
+	assert_string_equal(sweep.variants[0].keys.kernel, "in/k/bzImage");
+	assert_string_equal(sweep.variants[1].keys.kernel, "/boot/vmlinuz");
 }
 
 static void a_variant_takes_the_nearest_value(void **state)
@@ -48,7 +47,7 @@ static void a_variant_takes_the_nearest_value(void **state)
 		  "[sweep]\nbaseline = a\nstore_wait = 5\nloads = pipe, Fork pipe\n",
 		  &sweep);
 	assert_int_equal(sweep.baseline, 2);
-	assert_string_equal(sweep.variants[0].kernel, "/two");
+	assert_string_equal(sweep.variants[0].keys.kernel, "/two");
 	assert_string_equal(key_of(&sweep, 0, "from"), "b");
 	assert_string_equal(key_of(&sweep, 0, "cmdline"), "");
 	assert_string_equal(key_of(&sweep, 1, "cmdline"), "nosmt");
@@ -74,8 +73,8 @@ static void files_are_read_as_people_save_them(void **state)
 		auto_sweep struct sweep sweep = { 0 };
 
 		read_text(texts[i], &sweep);
-		assert_string_equal(sweep.variants[0].keys.name, "My kernel");
-		assert_string_equal(sweep.variants[0].kernel, "/a b/c");
+		assert_string_equal(sweep.variants[0].name, "My kernel");
+		assert_string_equal(sweep.variants[0].keys.kernel, "/a b/c");
 		assert_string_equal(key_of(&sweep, 0, "cmdline"), "x=\"1 ; 2\" y#z;w");
 	}
 }
@@ -86,7 +85,7 @@ static void a_comment_that_may_be_a_command_is_pointed_out(void **state)
 
 	(void)state;
 	read_text("[variant a]\nkernel = k ; fine\n[load x]\ncommand = one; two ; three", &sweep);
-	assert_string_equal(section_get(&sweep.payloads[0], "command", ""), "one; two");
+	assert_string_equal(sweep.payloads[0].keys.command, "one; two");
 	assert_string_equal(workspace_messages(),
 			    "bootvet: in/march.ini:4: warning: \"; three\" is read as a comment; "
 			    "write \"a; b\" for two commands, and \"#\" for a comment");
@@ -100,7 +99,7 @@ static void utf16_is_read(void **state)
 	(void)state;
 	assert_int_equal(put_file("s.ini", text, sizeof(text) - 2), 0);
 	assert_int_equal(sweep_read("s.ini", &sweep), 0);
-	assert_string_equal(sweep.variants[0].keys.name, "\xc3\xa9");
+	assert_string_equal(sweep.variants[0].name, "\xc3\xa9");
 }
 
 static void an_error_names_its_line_and_the_fix(void **state)

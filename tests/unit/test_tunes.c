@@ -1,7 +1,6 @@
 /* Only what is a pure function of text. Tunes are applied in tests/boot/tunes.bats. */
-#include "probes/loads/frame/options.h"
-#include "probes/tunes/pin.h"
-#include "probes/tunes/tune.h"
+#include "probes/loads/loads.h"
+#include "probes/tunes/tunes.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,7 @@
 /* Which watchdog a machine has, and exactly what a loader may write to it. */
-#include "cli/util/files.h"
-#include "cli/util/memory.h"
-#include "cli/watchdog/chip.h"
-#include "cli/watchdog/watchdog.h"
+#include "host/base/base.h"
+#include "host/bundle/bundle.h"
+#include "host/target/target.h"
 #include "lib/recipe.h"
 #include "tests/unit/workspace.h"
 
@@ -150,6 +149,8 @@ static void the_loader_arms_only_for_a_variant_with_the_driver(void **state)
 					       "CONFIG_ITCO_WDT=y\nCONFIG_LPC_ICH=y\n",
 					       NULL };
 	CLEANUP(sweep_free) struct sweep sweep = { 0 };
+	auto_bundle struct bundle bundle = { .sweep = &sweep,
+					     .target = &(struct target){ .loader_arms = true } };
 	auto_free char *text = NULL;
 
 	(void)state;
@@ -158,14 +159,17 @@ static void the_loader_arms_only_for_a_variant_with_the_driver(void **state)
 				 "[variant soft]\nkernel=k\n[variant shell]\nkernel=k\n"
 				 "cmdline=bootvet.shell\n[variant untold]\nkernel=k\n");
 	assert_int_equal(sweep_read("s.ini", &sweep), 0);
-	assert_int_equal(watchdog_choose(&sweep, WATCHDOG_UNKNOWN, true), 0);
+	watchdog_choose(&bundle);
+	bundle.candidates = xcalloc(sweep.variant_count, sizeof(*bundle.candidates));
 	put_text("modules/iTCO_wdt.ko.xz", "");
-	sweep.variants[1].modules = xstrdup("modules");
+	bundle.candidates[1].modules = xstrdup("modules");
+	candidate_list_modules(&bundle.candidates[1]);
 	for (size_t i = 0; i < ARRAY_SIZE(configs); i++) {
-		sweep.variants[i].config = configs[i] ? xstrdup(configs[i]) : NULL;
-		assert_int_equal(watchdog_loader_arms(&sweep, &sweep.variants[i]), i < 2);
+		bundle.candidates[i].variant = &sweep.variants[i];
+		bundle.candidates[i].config = configs[i] ? xstrdup(configs[i]) : NULL;
+		assert_int_equal(watchdog_loader_arms(&bundle, &bundle.candidates[i]), i < 2);
 	}
-	text = watchdog_explain(&sweep);
+	text = watchdog_explain(&bundle);
 	workspace_assert_holds(text, "Intel TCO, 120 s");
 	workspace_assert_holds(text, "module           every hang ends in a reset");
 	workspace_assert_holds(text,

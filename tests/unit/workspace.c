@@ -1,6 +1,5 @@
 #include "tests/unit/workspace.h"
-
-#include "cli/util/files.h"
+#include "host/base/base.h"
 #include "lib/io.h"
 
 #include <fcntl.h>

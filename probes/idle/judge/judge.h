@@ -1,7 +1,7 @@
 /* The parts of study_judge(), in its order. Each adds findings. */
 #pragma once
 
-#include "probes/idle/study.h"
+#include "probes/idle/idle.h"
 
 /* What the parts tell each other. */
 struct judge {

@@ -6,7 +6,7 @@
  * Its records go to stdout.
  */
 #include "probes/helper.h"
-#include "probes/loads/frame/load.h"
+#include "probes/loads/loads.h"
 
 #include <errno.h>
 

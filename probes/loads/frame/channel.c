@@ -1,6 +1,4 @@
-#include "probes/loads/frame/channel.h"
-
-#include "probes/loads/frame/loopback.h"
+#include "probes/loads/frame/private.h"
 
 #include <netinet/tcp.h>
 

@@ -1,5 +1,4 @@
-#include "probes/loads/frame/channel.h"
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 static struct channel channel;
 

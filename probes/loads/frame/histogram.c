@@ -1,6 +1,5 @@
-#include "probes/loads/frame/histogram.h"
-
 #include "lib/macro.h"
+#include "probes/loads/frame/private.h"
 
 #include <math.h>
 

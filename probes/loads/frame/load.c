@@ -1,10 +1,8 @@
 /* A load as a whole: where it runs, with how many jobs, and which of its cases. */
-#include "probes/loads/frame/load.h"
-
-#include "probes/counters/cooldown.h"
-#include "probes/loads/frame/timing.h"
-#include "probes/loads/frame/worker.h"
-#include "probes/tunes/pin.h"
+#include "probes/counters/counters.h"
+#include "probes/loads/frame/private.h"
+#include "probes/loads/loads.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "probes/loads/frame/loopback.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 #include <net/if.h>

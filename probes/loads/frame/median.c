@@ -1,4 +1,4 @@
-#include "probes/loads/frame/median.h"
+#include "probes/loads/loads.h"
 
 #include <stdlib.h>
 

@@ -1,13 +1,6 @@
-#include "probes/loads/frame/options.h"
-
 #include "lib/image.h"
-#include "lib/setting.h"
-#include "probes/tunes/scratch.h"
-
-SETTING(work, .key = "work", .scope = SETTING_SWEEP, .kind = SETTING_NUMBER, .min = LOAD_MIN_WORK,
-	.max = LOAD_MAX_WORK);
-SETTING(jobs, .key = "jobs", .scope = SETTING_SWEEP, .kind = SETTING_INTEGER, .min = 1,
-	.max = LOAD_MAX_JOBS);
+#include "probes/loads/loads.h"
+#include "probes/tunes/tunes.h"
 
 struct load_options load_options_of_sweep(const struct probe_context *context)
 {

@@ -1,6 +1,4 @@
-#include "probes/loads/frame/pattern.h"
-
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 #include <fcntl.h>
 

@@ -1,8 +1,6 @@
-#include "probes/loads/frame/process.h"
-
 #include "lib/io.h"
 #include "probes/helper.h"
-#include "probes/loads/frame/worker.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,5 +1,4 @@
-#include "probes/loads/frame/channel.h"
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 static struct channel channel;
 /* Its first and last words count the blocks that are still to come. */

@@ -1,6 +1,4 @@
-#include "probes/loads/frame/team.h"
-
-#include "probes/loads/frame/process.h"
+#include "probes/loads/frame/private.h"
 
 /* Orders go through two pipes in turn, so that a quick member can't take a slow one's. */
 static int orders[2][2], reports[2];

@@ -1,4 +1,4 @@
-#include "probes/loads/frame/threads.h"
+#include "probes/loads/frame/private.h"
 
 #include <errno.h>
 #include <linux/futex.h>

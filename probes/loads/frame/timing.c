@@ -1,8 +1,7 @@
-#include "probes/loads/frame/timing.h"
-
 #include "lib/clock.h"
 #include "probes/counters/counters.h"
-#include "probes/loads/frame/median.h"
+#include "probes/loads/frame/private.h"
+#include "probes/loads/loads.h"
 
 /*
  * A run's value is the median of its slices, which one interruption can't move. A slice lasts

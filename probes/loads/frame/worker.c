@@ -1,6 +1,5 @@
-#include "probes/loads/frame/worker.h"
-
-#include "probes/tunes/scratch.h"
+#include "probes/loads/frame/private.h"
+#include "probes/tunes/tunes.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,0 +1,208 @@
+/* From the final .config to a kernel in the cache. */
+#include "host/base/base.h"
+#include "host/build/build.h"
+#include "host/build/private.h"
+#include "host/kernel/kernel.h"
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+/* Kbuild keeps each object's command line. This object is in every kernel, with ordinary flags. */
+#define WITNESS "kernel/.fork.o.cmd"
+#define RUST_WITNESS "rust/.kernel.o.cmd"
+
+static int make_image(struct build *build)
+{
+	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED };
+	const char *modules =
+		config_is_built_in(build->config, "CONFIG_MODULES") ? "modules" : NULL;
+	auto_free char *settled = NULL;
+	int err = make_folders(build->objects);
+
+	/* An earlier try may have left one that post_link has rewritten. */
+	for (size_t i = 0; i < ARRAY_SIZE(linked); i++) {
+		auto_free char *path = xasprintf("%s/%s", build->objects, linked[i]);
+
+		unlink(path);
+	}
+	settled = err ? NULL : make_settle(build, build->config);
+	if (!settled)
+		return failure();
+	if (*build->variant->keys.post_link)
+		return post_link_make_image(build, modules);
+	return make_run(build, "the build", (const char *[]){ "bzImage", modules, NULL });
+}
+
+/* What was checked must be what was built, and Kconfig has run again since. */
+static int confirm_config(struct build *build)
+{
+	auto_free char *config = make_read(build, ".config");
+
+	for (size_t i = 0; i < build->layer_count; i++) {
+		const struct strlist *options = &build->layers[i].options;
+
+		for (size_t j = 0; j < options->count; j++)
+			if (option_holds(options->items[j], build->config) &&
+			    !option_holds(options->items[j], config ? config : ""))
+				return build_fail(build, "%s was lost during the build; see %s",
+						  options->items[j], build->log);
+	}
+	return 0;
+}
+
+static const char *last_match(const struct strlist *words, const char *pattern)
+{
+	const char *found = NULL;
+
+	for (size_t i = 0; i < words->count; i++)
+		if (!fnmatch(pattern, words->items[i], 0))
+			found = words->items[i];
+	return found;
+}
+
+static int confirm_flags(struct build *build, const struct strlist *words)
+{
+	const char *level = build->variant->keys.optimize, *used = last_match(words, "-O*");
+
+	for (size_t i = 0; i < build->cflags.count; i++)
+		if (!strlist_has(words, build->cflags.items[i]))
+			return build_fail(build, "%s did not reach the compiler; see %s/" WITNESS,
+					  build->cflags.items[i], build->objects);
+	if (*level && (!used || !streq(used + strlen("-O"), level)))
+		return build_fail(build, "optimize = %s did not take effect: the compiler got %s",
+				  level, used ? used : "no -O");
+	return 0;
+}
+
+static int confirm_rust_flags(struct build *build)
+{
+	auto_free char *command = make_read(build, RUST_WITNESS);
+	auto_strlist struct strlist words = { 0 };
+
+	if (!config_is_built_in(build->config, "CONFIG_RUST"))
+		return 0;
+	xsplit(&words, command ? command : "", " \n");
+	for (size_t i = 0; i < build->rustflags.count; i++)
+		if (!strlist_has(&words, build->rustflags.items[i]))
+			return build_fail(build, "%s did not reach rustc; see %s/" RUST_WITNESS,
+					  build->rustflags.items[i], build->objects);
+	return 0;
+}
+
+/* The flags that the report shows: those that the compiler got, and obeyed as the last of a kind.
+ */
+static int read_flags(struct build *build, char **flags)
+{
+	static const char *const kinds[] = { "-O*",    "-march=*",	   "-mtune=*",
+					     "-flto*", "-fprofile-*use=*", "-fbasic-block-*" };
+	auto_free char *command = make_read(build, WITNESS);
+	auto_strlist struct strlist words = { 0 };
+
+	*flags = xstrdup("");
+	if (!command)
+		return build_fail(build,
+				  "the build left no %s/" WITNESS ", so its flags can't be checked",
+				  build->objects);
+	command[strcspn(command, "\n")] = '\0';
+	xsplit(&words, command, " ");
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		const char *flag = last_match(&words, kinds[i]);
+		const char *path = flag ? strchr(flag, '/') : NULL;
+
+		if (flag)
+			xappend(flags, "%s%.*s%s", **flags ? " " : "", (int)strcspn(flag, "/"),
+				flag, path ? basename(path) : "");
+	}
+	return confirm_flags(build, &words);
+}
+
+static int move_object(const struct build *build, const char *object, const char *result,
+		       const char *name)
+{
+	auto_free char *from = xasprintf("%s/%s", build->objects, object);
+	auto_free char *to = xasprintf("%s/%s", result, name);
+
+	return rename(from, to) ? fail("can't move %s to %s: %s", from, to, strerror(errno)) : 0;
+}
+
+static int gather(struct build *build, const char *result)
+{
+	auto_free char *root = xasprintf("INSTALL_MOD_PATH=%s", result);
+	int err;
+
+	remove_tree(result);
+	err = make_folders(result);
+	if (!err && config_is_built_in(build->config, "CONFIG_MODULES"))
+		err = make_run(
+			build, "installing the modules",
+			(const char *[]){ root, "INSTALL_MOD_STRIP=1", "modules_install", NULL });
+	if (!err)
+		err = move_object(build, "arch/x86/boot/bzImage", result, "bzImage");
+	if (!err)
+		err = move_object(build, "vmlinux", result, "vmlinux");
+	return err ? err : move_object(build, ".config", result, "config");
+}
+
+/* Also removes the links to the objects and the tree, which are about to go. */
+static int measure(const char *result, struct measurements *measurements)
+{
+	auto_strlist struct strlist paths = { 0 };
+	int err = list_tree(result, &paths);
+
+	for (size_t i = 0; i < paths.count; i++) {
+		const char *name = paths.items[i] + strlen(result);
+		struct stat status;
+
+		if (lstat(paths.items[i], &status) || S_ISLNK(status.st_mode))
+			unlink(paths.items[i]);
+		else if (streq(name, "/bzImage"))
+			measurements->image = (uint64_t)status.st_size;
+		else if (streq(name, "/vmlinux"))
+			measurements->text = code_size(paths.items[i]);
+		else if (!fnmatch("*.ko?(.*)", basename(name), FNM_EXTMATCH))
+			measurements->modules += (uint64_t)status.st_size;
+	}
+	return err;
+}
+
+static int confirm_and_keep(struct build *build, const char *result, const char *flags)
+{
+	auto_free char *kernel = xasprintf("%s/bzImage", result);
+	auto_free char *modules = xasprintf("%s/lib/modules", result);
+	struct measurements measurements = { .flags = flags };
+	int err = measure(result, &measurements);
+
+	if (!err)
+		err = isa_confirm(build, kernel, measurements.modules ? modules : NULL);
+	if (err)
+		return err;
+	facts_describe(build, &measurements);
+	err = facts_save(build, result);
+	if (err)
+		return err;
+	remove_tree(build->folder);
+	if (rename(result, build->folder))
+		return fail("can't make %s: %s", build->folder, strerror(errno));
+	return 0;
+}
+
+int build_compile(struct build *build)
+{
+	auto_free char *result = xasprintf("%s/result", build->work), *flags = NULL;
+	int err;
+
+	/* Just below its tree, Kbuild uses relative paths, and ccache sees the same files as
+	 * before. */
+	free(build->objects);
+	build->objects = xasprintf("%s/objects", build->patched ? build->tree : build->work);
+	err = make_image(build);
+	if (!err)
+		err = confirm_config(build);
+	if (!err)
+		err = read_flags(build, &flags);
+	if (!err)
+		err = confirm_rust_flags(build);
+	if (!err)
+		err = gather(build, result);
+	return err ? err : confirm_and_keep(build, result, flags);
+}

@@ -1,0 +1,238 @@
+#include "host/base/base.h"
+#include "host/build/build.h"
+#include "host/build/private.h"
+#include "lib/io.h"
+
+#include <sys/stat.h>
+
+/* A work tree or a bare repository itself, and not a folder somewhere inside one. */
+static bool is_repository(const char *folder)
+{
+	auto_free char *own = xasprintf("%s/.git", folder);
+	auto_free char *head = xasprintf("%s/HEAD", folder);
+
+	return access(own, F_OK) == 0 || is_file(head);
+}
+
+/* The commit's id is the last line: warnings may come before it. */
+static int ask_commit(const struct source *source, const char *ref, char **answer)
+{
+	auto_free char *commit = xasprintf("%s^{commit}", ref), *output = NULL;
+	auto_strlist struct strlist lines = { 0 };
+	int err = tool_ask((const char *[]){ "git", "-C", source->path, "rev-parse", "--verify",
+					     "--quiet", commit, NULL },
+			   &output);
+
+	xsplit(&lines, output ? output : "", "\n");
+	*answer = xstrdup(lines.count ? lines.items[err ? 0 : lines.count - 1] : "");
+	return err;
+}
+
+static int open_commit(struct source *source)
+{
+	const char *ref = *source->ref ? source->ref : "HEAD";
+	int err = ask_commit(source, ref, &source->stamp);
+
+	source->kind = SOURCE_COMMIT;
+	if (err == -ENOENT)
+		return fail("can't run git; install the package git");
+	if (err && *source->stamp)
+		return fail("git can't read %s: %s", source->named, source->stamp);
+	return err ? fail("%s has no branch, tag or commit \"%s\"; correct ref, or fetch it",
+			  source->named, ref)
+		   : 0;
+}
+
+int source_open(struct source *source, const char *path, const char *ref)
+{
+	struct fingerprint stamp = { 0 };
+	struct stat status;
+	int err = 0;
+
+	*source = (struct source){ xstrdup(path), xstrdup(ref), .path = realpath(path, NULL) };
+	if (!source->path || stat(source->path, &status))
+		return strstr(path, "://") ? fail("bootvet downloads no source; clone or fetch it, "
+						  "and name that")
+					   : fail("the source %s does not exist; name a kernel "
+						  "tree, a tarball or "
+						  "a git repository, relative to the sweep file",
+						  path);
+	if (is_repository(source->path) && (*ref || !is_kernel_tree(source->path)))
+		return open_commit(source);
+	if (*ref)
+		return fail("%s is no git repository, so it has no \"%s\"; remove ref", path, ref);
+	if (S_ISREG(status.st_mode)) {
+		source->kind = SOURCE_TARBALL;
+		fingerprint_add_text(&stamp, source->path);
+		fingerprint_add(&stamp, &status.st_size, sizeof(status.st_size));
+		fingerprint_add(&stamp, &status.st_mtim, sizeof(status.st_mtim));
+	} else if (is_kernel_tree(source->path)) {
+		err = tree_stamp(source->path, &stamp);
+	} else {
+		return fail(
+			"%s is no kernel tree; name the folder that holds Makefile, Kconfig and "
+			"arch/x86",
+			path);
+	}
+	source->stamp = fingerprint_text(&stamp);
+	return err;
+}
+
+static int run(const char *const *argv, const char *log, const char *doing,
+	       const struct source *source)
+{
+	auto_free char *problem = NULL;
+	int err = job_run(&(struct job){ .argv = argv, .log = log }, &problem);
+
+	return problem ? fail("can't %s %s: %s", doing, source->named, problem) : err;
+}
+
+static int unpack(const struct source *source, const char *tarball, const char *to, const char *log)
+{
+	return run((const char *[]){ "tar", "--no-same-owner", "-xf", tarball, "-C", to, NULL },
+		   log, "unpack", source);
+}
+
+static int export_commit(const struct source *source, const char *to, const char *log)
+{
+	auto_free char *tarball = xasprintf("%s.tar", to);
+	int err = run((const char *[]){ "git", "-C", source->path, "archive", "-o", tarball,
+					source->stamp, NULL },
+		      log, "export", source);
+
+	if (!err)
+		err = unpack(source, tarball, to, log);
+	unlink(tarball);
+	return err;
+}
+
+static int fill(const struct source *source, const char *to, const char *log)
+{
+	if (source->kind == SOURCE_TREE)
+		return tree_copy(source->path, to, false);
+	return source->kind == SOURCE_COMMIT ? export_commit(source, to, log)
+					     : unpack(source, source->path, to, log);
+}
+
+/* A tarball has the tree at its top, or in a folder there. */
+static char *find_tree(const char *folder)
+{
+	auto_closedir DIR *entries = opendir(folder);
+
+	if (is_kernel_tree(folder))
+		return xstrdup(folder);
+	for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+		char *inner = xasprintf("%s/%s", folder, entry->d_name);
+
+		if (entry->d_name[0] != '.' && is_kernel_tree(inner))
+			return inner;
+		free(inner);
+	}
+	return NULL;
+}
+
+static int make_tree(const struct source *source, const char *tree, const char *log)
+{
+	static const char *const verbs[] = { "Copying", "Unpacking", "Exporting" };
+	auto_temporary char *part = xasprintf("%s.part", tree);
+	auto_free char *found = NULL;
+	int err;
+
+	progress("%s %s%s%s", verbs[source->kind], source->named, *source->ref ? " at " : "",
+		 source->ref);
+	remove_tree(tree);
+	remove_tree(part);
+	err = make_folders(part);
+	if (!err)
+		err = fill(source, part, log);
+	if (err)
+		return err;
+	found = find_tree(part);
+	if (!found)
+		return fail("%s holds no kernel tree, with Makefile, Kconfig and arch/x86",
+			    source->named);
+	if (source->kind == SOURCE_TREE || !tree_is_usable(found))
+		err = run((const char *[]){ "make", "-C", found, "ARCH=x86_64", "mrproper", NULL },
+			  log, "clean the copy of", source);
+	if (!err && rename(found, tree))
+		return fail("can't make %s: %s", tree, strerror(errno));
+	return err;
+}
+
+/* A tree or a tarball that changes takes the place of its earlier self. */
+static char *place_in_cache(const struct source *source)
+{
+	struct fingerprint place = { 0 };
+	auto_free char *id = NULL, *name = NULL;
+
+	fingerprint_add_text(&place, source->kind == SOURCE_COMMIT ? source->stamp : source->path);
+	id = fingerprint_text(&place);
+	name = xasprintf("sources/%s", id);
+	return cache_path(name);
+}
+
+char *source_tree(const struct source *source, bool in_cache, const char *log)
+{
+	auto_free char *tree = place_in_cache(source), *mark = xasprintf("%s.stamp", tree);
+	char stamp[80] = "";
+
+	if (source->kind == SOURCE_TREE && !in_cache && tree_is_usable(source->path))
+		return xstrdup(source->path);
+	read_value(mark, stamp, sizeof(stamp));
+	if (streq(stamp, source->stamp) && is_kernel_tree(tree))
+		return xstrdup(tree);
+	unlink(mark);
+	return make_tree(source, tree, log) || put_text(mark, source->stamp) ? NULL : xstrdup(tree);
+}
+
+static char *tree_version(const char *tree)
+{
+	static const char *const parts[][2] = { { "\nVERSION =", "" },
+						{ "\nPATCHLEVEL =", "." },
+						{ "\nSUBLEVEL =", "." },
+						{ "\nEXTRAVERSION =", "" } };
+	auto_free char *path = xasprintf("%s/Makefile", tree), *text = NULL;
+	char *version = xstrdup("");
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts) && (text || !read_file(path, MIB, &text, NULL));
+	     i++) {
+		const char *value = strstr(text, parts[i][0]);
+
+		if (!value)
+			continue;
+		value += strlen(parts[i][0]);
+		value += strspn(value, " \t");
+		xappend(&version, "%s%.*s", parts[i][1], (int)strcspn(value, " \t\r\n"), value);
+	}
+	return version;
+}
+
+char *source_revision(const struct source *source, const char *tree)
+{
+	auto_free char *head = NULL, *changes = NULL;
+	char *revision = tree_version(tree);
+
+	if (source->kind == SOURCE_COMMIT) {
+		xappend(&revision, ", git %.12s", source->stamp);
+	} else if (is_repository(source->path) && !ask_commit(source, "HEAD", &head)) {
+		/* Without that option, git would write its index. */
+		tool_ask((const char *[]){ "git", "--no-optional-locks", "-C", source->path,
+					   "status", "--porcelain", "--untracked-files=no", NULL },
+			 &changes);
+		xappend(&revision, ", git %.12s%s", head,
+			changes && *changes ? " with changes" : "");
+	} else {
+		xappend(&revision, ", %s", basename(source->path));
+	}
+	return revision;
+}
+
+void source_free(struct source *source)
+{
+	free(source->named);
+	free(source->ref);
+	free(source->path);
+	free(source->stamp);
+	strlist_free(&source->base_ids);
+	strlist_free(&source->bases);
+}

@@ -1,0 +1,113 @@
+/* What the files of this folder share, and keep from other folders. */
+#pragma once
+
+#include "host/base/base.h"
+#include "host/bundle/bundle.h"
+#include "lib/strlist.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/*
+ * archive.c
+ *
+ * The initramfs of a candidate.
+ */
+
+/* Whether one archive serves both. */
+bool archive_same_for(const struct candidate *a, const struct candidate *b);
+/* Gathers what the candidate adds to the image, its modules and firmware, in the folder root. */
+int archive_stage(const struct bundle *bundle, const struct candidate *candidate, const char *root);
+int archive_write(const char *path, const char *root, const struct strlist *plan);
+
+/*
+ * boot-line.c
+ *
+ * The kernel's command line: the variant's words, among those that a slot needs.
+ */
+
+/* Fills the entry's cmdline, init_arguments and armed. */
+void boot_line_compose(const struct bundle *bundle, const struct candidate *candidate,
+		       struct boot_entry *entry);
+/* Says so if the kernel would cut the line, and warns of words that will not arrive as written. */
+int boot_line_check(const struct bundle *bundle, const struct candidate *candidate);
+
+/*
+ * configs.c
+ *
+ * How the variants' kernel configs differ, for the report.
+ */
+
+/* Adds "config" records: for each variant with a config, the symbols that not all agree on. */
+void configs_write_differences(const struct bundle *bundle, struct strlist *records);
+
+/*
+ * microcode.c
+ *
+ * Early microcode, which a kernel takes from the start of its archive (docs/recovery.md).
+ */
+
+/* Checks that file's microcode and keeps it for the archive that is gathered in that folder. */
+int microcode_stage(const char *path, const char *root);
+/* Adds what was kept, to an archive that is still empty. */
+void microcode_add(struct cpio *cpio, const char *root);
+
+/*
+ * modules.c
+ *
+ * Picking the modules that an archive needs out of a kernel's modules folder.
+ */
+
+struct module_request {
+	const char *folder;
+	const char *release;
+	const struct strlist *wanted;	/* names or aliases; the kernel may lack any of them */
+	const struct strlist *required; /* it must have these, as modules or built in */
+};
+
+/*
+ * Puts those modules, unpacked and with all that they depend on, and their indexes into
+ * ROOT/lib/modules/RELEASE. It may use ROOT.index too. The modules folder is only read.
+ */
+int modules_stage(const struct module_request *request, const char *root);
+
+/*
+ * netconsole.c
+ *
+ * Records over the network, for diskless slots (docs/netboot.md).
+ */
+
+/* The receiver that the sweep names; "" if there is none, or if the target can't reach it. */
+const char *netconsole_receiver(const struct bundle *bundle);
+bool wants_netconsole(const struct bundle *bundle, const struct variant *variant);
+int netconsole_check(const struct bundle *bundle, const struct candidate *candidate);
+/* Adds the drivers, if any variant wants it. */
+void netconsole_modules(const struct bundle *bundle, struct strlist *names);
+
+/*
+ * order.c
+ *
+ * The order of the slots. Each of "boots" rounds holds every variant once. The baseline opens each
+ * round, comes back after at most ANCHOR_SPACING others, and closes the sweep.
+ */
+
+#define ANCHOR_SPACING 8
+
+/* How many slots the baseline and that many other variants take. */
+size_t order_length(size_t others, uint32_t boots);
+/* Fills order_length() places. */
+void order_fill(uint32_t baseline, const uint32_t *others, size_t count, uint32_t boots,
+		uint32_t *order);
+
+/*
+ * planner.c
+ *
+ * From a sweep and its candidates to the records of its plan.
+ */
+
+/* Says so if the sweep has more slots than a plan can hold. Looks at no kernel. */
+int planner_check_size(const struct sweep *sweep);
+/* The plan as the archive carries it. Rejected candidates get no slot. */
+int planner_write(const struct bundle *bundle, struct strlist *records);
+/* The modules that the sweep's probes and loads declare. */
+void planner_modules(const struct sweep *sweep, struct strlist *names);

@@ -1,0 +1,108 @@
+#include "host/base/base.h"
+#include "host/bundle/bundle.h"
+#include "host/medium/machine/private.h"
+#include "host/target/target.h"
+#include "lib/image.h"
+#include "lib/io.h"
+
+#include <fcntl.h>
+
+/* systemd sets it when it hibernates, also to a file, and clears it at the next boot. */
+#define HIBERNATE_LOCATION \
+	FIRMWARE_VARIABLES "/HibernateLocation-8cf2644b-4b0b-428f-9387-6d876050dc67"
+
+/* The PE format: offsets from the signature "PE\0\0", for PE32+. */
+#define PE_POINTER 0x3c
+#define PE_DIRECTORY_COUNT 132
+#define PE_CERTIFICATES 168
+#define CERTIFICATES_INDEX 4
+
+int install_check_hibernation(void)
+{
+	auto_strlist struct strlist nodes = { 0 };
+
+	devices_list(&nodes);
+	for (size_t i = 0; i < nodes.count; i++) {
+		auto_free char *type = device_tag(nodes.items[i], "TYPE");
+
+		if (type && streq(type, "swsuspend"))
+			return fail("%s holds a hibernation image, and a sweep would change disks "
+				    "under it; resume that system and shut it down first",
+				    nodes.items[i]);
+	}
+	if (!access(HIBERNATE_LOCATION, F_OK))
+		return fail("the UEFI variable HibernateLocation tells of a hibernation image; "
+			    "resume that system and shut it down first");
+	return 0;
+}
+
+bool pe_is_signed(const char *path)
+{
+	auto_close int fd = open(path, O_RDONLY | O_CLOEXEC);
+	uint32_t header = 0, count = 0, table[2] = { 0 };
+	char signature[4];
+
+	return !pread_all(fd, &header, sizeof(header), PE_POINTER) &&
+	       !pread_all(fd, signature, sizeof(signature), header) &&
+	       memcmp(signature, "PE\0", sizeof(signature)) == 0 &&
+	       !pread_all(fd, &count, sizeof(count), (uint64_t)header + PE_DIRECTORY_COUNT) &&
+	       count > CERTIFICATES_INDEX &&
+	       !pread_all(fd, table, sizeof(table), (uint64_t)header + PE_CERTIFICATES) &&
+	       table[0] && table[1];
+}
+
+int install_check_signatures(const struct bundle *bundle)
+{
+	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++)
+		if (!bundle->candidates[i].rejected && !pe_is_signed(bundle->candidates[i].kernel))
+			return fail("Secure Boot is on, and %s is not signed; sign it with sbsign "
+				    "and a key that you have enrolled (mokutil --import), or turn "
+				    "Secure Boot off for the sweep",
+				    bundle->candidates[i].kernel);
+	return 0;
+}
+
+static bool adds_module(const struct variant *variant, const char *module)
+{
+	auto_free char *text = xjoin(&variant->keys.add_modules, " ");
+	auto_strlist struct strlist added = { 0 };
+
+	for (char *dash = text; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	xsplit(&added, text, MODULE_SEPARATORS);
+	return strlist_has(&added, module);
+}
+
+static int check_driver(const struct candidate *candidate, const char *module, const char *disk)
+{
+	auto_strlist struct strlist packed = { 0 };
+	const struct variant *variant = candidate->variant;
+	bool is_module = candidate_module_file(candidate, module);
+
+	modules_for_disks(&packed);
+	if (is_module && !strlist_has(&packed, module) && !adds_module(variant, module))
+		return fail("the store's disk %s needs the module %s; add \"add_modules = %s\" to "
+			    "[variant %s]",
+			    disk, module, module, variant->name);
+	if (!is_module && candidate_has_built_in(candidate, module) == 0)
+		warn("this system reaches %s through the driver %s, which variant %s lacks; "
+		     "without it, its slots leave no record",
+		     disk, module, variant->name);
+	return 0;
+}
+
+int install_check_drivers(const struct bundle *bundle, const char *disk)
+{
+	auto_strlist struct strlist modules = { 0 }, implied = { 0 };
+	int err = 0;
+
+	drive_modules(disk, &modules);
+	/* Other drivers depend on these, or every kernel with that bus has them. */
+	xsplit(&implied, "usbcore xhci_hcd nvme_core mmc_core scsi_mod libata pcieportdrv", " ");
+	for (size_t i = 0; i < modules.count; i++)
+		for (uint32_t j = 0; j < bundle->sweep->variant_count && !err; j++)
+			if (!bundle->candidates[j].rejected &&
+			    !strlist_has(&implied, modules.items[i]))
+				err = check_driver(&bundle->candidates[j], modules.items[i], disk);
+	return err;
+}

@@ -1,0 +1,202 @@
+#include "host/base/base.h"
+#include "host/medium/machine/private.h"
+#include "lib/io.h"
+#include "lib/marks.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/mman.h>
+
+struct census {
+	uint32_t foreign, unreadable, logged;
+	uint32_t free, passed_over; /* free blocks; and those of them before a written one */
+};
+
+/* Free and foreign blocks become holes. The second may hold anyone's data. */
+static int copy_blocks(const struct store *store, int out, struct census *census)
+{
+	struct store_block block, blank;
+	int err = 0;
+
+	for (uint32_t i = 0; i < store->blocks && !err; i++) {
+		int state = store_read_block(store, i, &block);
+
+		store_blank_block(store, i, &blank);
+		if (state && state != -ESTALE && state != -ENODATA) {
+			census->unreadable++;
+		} else if (!state && memcmp(block.bytes, blank.bytes, STORE_BLOCK) == 0) {
+			census->free++;
+		} else if (state || (!block.bytes[STORE_STAMP_SIZE] && i >= store->log)) {
+			census->foreign++;
+		} else {
+			census->passed_over = census->free;
+			census->logged += i >= store->log;
+			err = pwrite_all(out, &block, STORE_BLOCK, (uint64_t)i * STORE_BLOCK);
+		}
+	}
+	return err;
+}
+
+PRINTF(2, 3) static void add_warning(char **trailer, const char *format, ...)
+{
+	struct record record;
+	va_list arguments;
+	char text[400];
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	record_start(&record, "warning");
+	record_add(&record, "text", text);
+	xappend(trailer, "%s\n", record.text);
+}
+
+static void tell_of_blocks(char **trailer, const struct census *census, bool tried)
+{
+	if (tried && !census->logged)
+		add_warning(trailer, "no slot has reached the store: the kernels died early or "
+				     "lack the disk's driver, or the disk takes no writes");
+	if (census->foreign)
+		add_warning(trailer,
+			    "something else has written over %u of the store's blocks; no slot "
+			    "touched them since",
+			    census->foreign);
+	else if (census->passed_over)
+		add_warning(trailer,
+			    "the disk failed to write %u of the store's blocks, so the records "
+			    "went into the next ones",
+			    census->passed_over);
+	if (census->unreadable)
+		add_warning(trailer, "%u of the store's blocks can't be read", census->unreadable);
+}
+
+static bool file_has_moved(const struct ledger *ledger, const struct store *store)
+{
+	auto_free char *folder = folder_of(ledger->store);
+	auto_free struct store_map *now = xcalloc(1, sizeof(*now));
+	const struct store_map *then = &ledger->place.map;
+	auto_volume struct volume volume = { 0 };
+
+	return ledger->store_uuid && then->count && !volume_open(folder, &volume) && volume.uuid &&
+	       !volume_map_file(&volume, store->fd, store_map_bytes(then), now) &&
+	       memcmp(now->extents, then->extents, sizeof(now->extents)) != 0;
+}
+
+/* These need root rights, and find nothing without. */
+static void tell_of_disks(char **trailer, const struct ledger *ledger, const struct store *store)
+{
+	auto_strlist struct strlist disks = { 0 };
+	auto_free char *names = NULL;
+
+	drives_with_store(&ledger->place, ledger->sweep, &disks);
+	names = xjoin(&disks, " and ");
+	if (disks.count > 1)
+		add_warning(trailer,
+			    "%s are clones with the same store, and a slot that sees both writes "
+			    "to neither; detach one, and install again",
+			    names);
+	if (file_has_moved(ledger, store))
+		add_warning(trailer,
+			    "%s has been copied or moved since install, and slots can't reach its "
+			    "new place; install again",
+			    ledger->store);
+}
+
+static void tell_of_stage(char **trailer, const struct snapshot *snapshot)
+{
+	if (snapshot->progress.stage == PROGRESS_STALLED)
+		add_warning(
+			trailer,
+			"the machine has rebooted and started no slot: the loader can't write the "
+			"cursor (is the disk read-only?), or another loader boots this machine");
+	else if (snapshot->hook.stopped)
+		add_warning(trailer, "the sweep was stopped at the loader, before slot %u",
+			    snapshot->hook.cursor);
+	else if (snapshot->progress.stage == PROGRESS_PAUSED)
+		add_warning(trailer,
+			    "the machine came home before slot %u: someone chose so, the power "
+			    "failed, or the loader could not write the cursor",
+			    snapshot->hook.cursor);
+}
+
+static enum progress_stage stage_of(const struct ledger *ledger, const struct store *store,
+				    const struct snapshot *snapshot)
+{
+	auto_free char *boot_id = ledger_boot_id();
+	const struct hook_state *hook = &snapshot->hook;
+
+	if (!hook->present || !hook->cursor || snapshot->fd < 0)
+		return PROGRESS_INCOMPLETE;
+	if (hook->stopped || mark_read(store, MARK_STOP))
+		return PROGRESS_STOPPED;
+	if (hook->cursor > snapshot->progress.slots)
+		return PROGRESS_FINISHED;
+	if (hook->cursor > 1)
+		return PROGRESS_PAUSED;
+	return streq(boot_id, ledger->boot_id) ? PROGRESS_ARMED : PROGRESS_STALLED;
+}
+
+static int copy_store(const struct ledger *ledger, struct store *store, struct snapshot *snapshot)
+{
+	auto_free char *trailer = xstrdup(SNAPSHOT_TRAILER);
+	uint32_t cursor = snapshot->hook.cursor;
+	struct census census = { 0 };
+	int err;
+
+	snapshot->fd = memfd_create("snapshot", MFD_CLOEXEC);
+	err = snapshot->fd < 0 ? -errno : copy_blocks(store, snapshot->fd, &census);
+	snapshot->progress.stage = stage_of(ledger, store, snapshot);
+	snapshot->progress.used = cursor > 1 || census.logged;
+	/* Two past the last slot means that the machine has come home, as it has. */
+	xappend(&trailer, "cursor next=%u\n", cursor + (cursor > snapshot->progress.slots));
+	tell_of_stage(&trailer, snapshot);
+	tell_of_blocks(&trailer, &census, cursor > 1);
+	tell_of_disks(&trailer, ledger, store);
+	if (!err)
+		err = pwrite_all(snapshot->fd, trailer, strlen(trailer),
+				 (uint64_t)store->blocks * STORE_BLOCK);
+	return err ? fail("can't copy the store: %s", strerror(-err)) : 0;
+}
+
+int snapshot_take(const struct ledger *ledger, struct snapshot *snapshot)
+{
+	const struct hook *hook = hook_find(ledger->loader);
+	struct store store;
+	int err = hook ? own_store_open(ledger, &store) : -EINVAL;
+
+	*snapshot = (struct snapshot){ .fd = -1,
+				       .progress = { PROGRESS_INCOMPLETE, ledger->sweep,
+						     ledger->name, ledger->loader, ledger->store,
+						     .slots = ledger->slots } };
+	if (hook)
+		hook->read_state(ledger, &snapshot->hook);
+	snapshot->progress.cursor = snapshot->hook.cursor;
+	snapshot->progress.goes_on = snapshot->hook.armed;
+	if (err)
+		return err == -ENOENT ? 0 : err;
+	err = copy_store(ledger, &store, snapshot);
+	close(store.fd);
+	return err;
+}
+
+void snapshot_close(struct snapshot *snapshot)
+{
+	close_fd(&snapshot->fd);
+	snapshot->fd = -1;
+}
+
+int snapshot_open_installed(void)
+{
+	auto_ledger struct ledger ledger = { 0 };
+	auto_snapshot struct snapshot snapshot = { .fd = -1 };
+	int err = ledger_read(&ledger);
+
+	if (err)
+		return err == -ENOENT ? fail("no sweep is installed") : err;
+	err = snapshot_take(&ledger, &snapshot);
+	if (!err && snapshot.fd < 0)
+		return fail("the store %s is missing; mount its file system, or run \"bootvet "
+			    "uninstall\"",
+			    ledger.store);
+	return err ? err : fcntl(snapshot.fd, F_DUPFD_CLOEXEC, 0);
+}

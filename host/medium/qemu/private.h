@@ -1,0 +1,119 @@
+/* What this folder gives to the rest of host/medium. */
+#pragma once
+
+#include "host/medium/medium.h"
+#include "lib/plan.h"
+#include "lib/record.h"
+#include "lib/store.h"
+#include "qemu/qemu.h"
+
+/*
+ * guest.c
+ *
+ * The virtual machine that a sweep runs on.
+ */
+
+#define GUEST_MAC "52:54:00:12:34:56"
+/* The name that a netboot folder's entry script makes of it. */
+#define GUEST_MACHINE "52-54-00-12-34-56"
+
+struct guest {
+	struct vm_options vm;
+	const char *firmware; /* "bios" or "uefi" */
+	const char *disk;     /* NULL for a machine that netboots */
+	struct strlist arguments;
+	char *cured_cpu; /* or NULL */
+};
+
+/* Checks the options, fills in the defaults, and makes sure that QEMU takes them. */
+int guest_configure(struct guest *guest, const struct guest_options *options,
+		    const struct loader_traits *loader);
+void guest_attach_disk(struct guest *guest, const char *image);
+/* Serves the netboot folder to it, under the name GUEST_MACHINE. */
+int guest_attach_network(struct guest *guest, const char *path);
+/* One line that names every choice, in new memory. */
+char *guest_describe(const struct guest *guest);
+void guest_free(struct guest *guest);
+
+/*
+ * meter.c
+ *
+ * Progress on stderr: a line for each slot, and on a terminal a live one below them.
+ */
+
+struct meter {
+	const struct plan *plan;
+	uint64_t slot_start;
+	uint64_t drawn;
+	bool live; /* a line stands unfinished on the terminal */
+	double seconds[PLAN_MAX_VARIANTS];
+	uint32_t boots[PLAN_MAX_VARIANTS];
+};
+
+void meter_start_boot(struct meter *meter);
+/* step may be NULL. */
+void meter_update(struct meter *meter, uint32_t slot, const char *step);
+void meter_end_slot(struct meter *meter, uint32_t slot, const char *result);
+/* Takes the live line away. */
+void meter_clear(struct meter *meter);
+
+/*
+ * session.c
+ *
+ * Booting a packed sweep again and again until it is home, with a record of what each boot did.
+ */
+
+/* The first line of every console log, by which a later run knows it as bootvet's. */
+#define CONSOLE_LOG_HEADING "# The serial console of a bootvet sweep\n"
+
+struct session {
+	const struct bundle *bundle;
+	const struct guest *guest;
+	struct medium *medium;
+	struct store *store; /* NULL where the console log has the results */
+	int log;
+};
+
+/* Starts at the cursor. Returns -EINTR if it was stopped from outside. */
+int session_run(const struct session *session);
+
+/*
+ * watch.c
+ *
+ * One boot of the virtual machine, from power-on to whatever ends it.
+ */
+
+enum guest_end {
+	GUEST_RESET,
+	GUEST_POWER_OFF,
+	GUEST_HALTED,  /* it lay dead, and was reset from outside */
+	GUEST_HUNG,    /* it ran out of time, and was reset from outside */
+	GUEST_STOPPED, /* by the user, or by a signal to QEMU */
+	GUEST_FAILED,  /* QEMU's own failure, which has been said */
+};
+
+/* What the console showed of a boot. */
+struct boot_events {
+	enum guest_end end;
+	uint32_t slot; /* 0 if no record named one */
+	bool began;    /* the init ran */
+	bool home;
+	bool stuck;
+	char death[512];	     /* or empty, as the next two */
+	char end_record[RECORD_MAX]; /* the init's */
+	char unstored[512];
+};
+
+struct watch {
+	const struct guest *guest;
+	uint64_t sweep;
+	uint32_t timeout; /* seconds a boot */
+	int log;	  /* gets the console's output */
+	/* Called when a slot or one of its steps starts, and once a second. step may be NULL. */
+	void (*on_progress)(void *data, uint32_t slot, const char *step);
+	/* Called when a slot that has ended starts the next one by kexec. */
+	void (*on_handover)(void *data, const struct boot_events *ended);
+	void *data;
+};
+
+void watch_boot(const struct watch *watch, struct boot_events *seen);

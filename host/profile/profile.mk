@@ -1,0 +1,14 @@
+# These two stand in for a CPU that records its branches.
+TEST_PROGRAMS += $(B)/tests/single-step $(B)/tests/trace-branches
+
+$(B)/tests/single-step: $(B)/objects/tests/profile/single-step.o
+$(B)/tests/trace-branches: $(B)/objects/tests/profile/trace-branches.o $(HOST_OBJECTS)
+$(B)/tests/single-step $(B)/tests/trace-branches:
+	@mkdir -p $(@D)
+	@echo "  LINK    $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)
+
+# A whole round on a small kernel. PROFILE_TREE names a tree or tarball of Linux 6.13 or later.
+.PHONY: test-profile-round
+test-profile-round:
+	@$(MAKE) --no-print-directory test TESTS=tests/profile/round.bats

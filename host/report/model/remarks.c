@@ -1,0 +1,148 @@
+/* Folds what each slot reported into one remark a variant. */
+#include "host/base/base.h"
+#include "host/report/model/private.h"
+#include "lib/record.h"
+
+#include <inttypes.h>
+
+struct folder {
+	struct outcome *outcome;
+	struct index seen;
+	size_t slot;
+};
+
+void drop_numbers(char *text)
+{
+	char *out = text;
+
+	while (*text) {
+		size_t length = strspn(text, "0123456789abcdefx.");
+		bool number = strcspn(text, "0123456789") < length;
+
+		if (!length)
+			length = 1;
+		if (!number) {
+			memmove(out, text, length);
+			out += length;
+		}
+		text += length;
+	}
+	*out = '\0';
+}
+
+/* Takes the text. */
+static void add(struct folder *folder, enum remark_kind kind, bool fails, const char *subject,
+		char *text)
+{
+	struct outcome *outcome = folder->outcome;
+	uint32_t variant = outcome->results->slots[folder->slot].variant, place;
+	auto_free char *likeness = xstrdup(text);
+	auto_free char *key = NULL;
+	struct remark *remark;
+
+	drop_numbers(likeness);
+	key = xasprintf("%u %d %s %s", variant, fails, subject ? subject : "", likeness);
+	place = index_find(&folder->seen, key);
+	if (place != NOWHERE) {
+		remark = &outcome->remarks[place];
+		remark->slots += remark->last_slot != folder->slot;
+		remark->last_slot = folder->slot;
+		free(text);
+		return;
+	}
+	index_add(&folder->seen, key, outcome->remark_count);
+	*APPEND(outcome->remarks, outcome->remark_count) = (struct remark){
+		.variant = variant,
+		.kind = kind,
+		.fails = fails,
+		.subject = subject ? xstrdup(subject) : NULL,
+		.text = text,
+		.likeness = xstrdup(likeness),
+		.slots = 1,
+		.last_slot = folder->slot,
+	};
+}
+
+static void add_step(struct folder *folder, const struct step_outcome *step)
+{
+	bool fails = step_failed(step);
+	const char *verb = "was skipped";
+
+	if (!step->result || (!fails && !streq(step->result, "skip")))
+		return;
+	if (fails)
+		verb = streq(step->result, "fail")	? "failed"
+		       : streq(step->result, "timeout") ? "ran past its deadline"
+							: "was killed";
+	add(folder, fails ? REMARK_STEP_FAILED : REMARK_STEP_SKIPPED, fails, step->name,
+	    xasprintf("step %s %s%s%s", step->name, verb, step->reason ? ": " : "",
+		      step->reason ? step->reason : ""));
+}
+
+static void add_finding(struct folder *folder, const char *record)
+{
+	auto_free char *id = field_of(record, "id");
+	auto_free char *severity = field_of(record, "severity");
+	auto_free char *message = field_of(record, "message");
+
+	add(folder, REMARK_FINDING, severity && streq(severity, "fail"), id ? id : "finding",
+	    xasprintf("%s (%s): %s", id ? id : "finding", severity ? severity : "note",
+		      message ? message : "no details"));
+}
+
+static void add_note(struct folder *folder, const char *record)
+{
+	auto_free char *text = field_of(record, "text");
+
+	if (text)
+		add(folder, REMARK_NOTE, false, NULL, xasprintf("note: %s", text));
+}
+
+static void add_kernel_log(struct folder *folder, const struct slot_outcome *slot)
+{
+	auto_strlist struct strlist texts = { 0 };
+
+	fold_kernel_log(slot, &texts);
+	for (size_t i = 0; i < texts.count; i++)
+		add(folder, REMARK_KERNEL_LOG, false, NULL,
+		    xasprintf("kernel: %s", texts.items[i]));
+}
+
+static void add_taint(struct folder *folder, const char *record)
+{
+	auto_free char *flags = field_of(record, "flags");
+	uint64_t value = 0;
+
+	if (record && record_get_u64(record, "value", &value) && value)
+		add(folder, REMARK_TAINT, false, flags,
+		    xasprintf("tainted: %s%s(%" PRIu64 ")", flags ? flags : "", flags ? " " : "",
+			      value));
+}
+
+static void add_slot(struct folder *folder, const struct slot_outcome *slot)
+{
+	for (size_t i = 0; i < slot->step_count; i++)
+		add_step(folder, &slot->steps[i]);
+	if (slot->excluded)
+		add(folder, REMARK_EXCLUDED, false, NULL,
+		    xasprintf("left out of the comparison: %s", slot->excluded));
+	add_taint(folder, slot->taint);
+	add_kernel_log(folder, slot);
+	for (size_t i = 0; i < slot->detail_count; i++) {
+		const char *record = slot->details[i];
+
+		if (record_is(record, "finding"))
+			add_finding(folder, record);
+		else if (record_is(record, "note"))
+			add_note(folder, record);
+	}
+}
+
+void outcome_find_remarks(struct outcome *outcome)
+{
+	struct folder folder = { .outcome = outcome };
+
+	for (; folder.slot < outcome->results->slot_count; folder.slot++)
+		add_slot(&folder, &outcome->slots[folder.slot]);
+	index_free(&folder.seen);
+}

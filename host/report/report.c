@@ -1,0 +1,11 @@
+#include "host/report/report.h"
+
+enum exit_status report_print(const struct results_list *list, bool json)
+{
+	CLEANUP(report_free) struct report report = { .options = REPORT_DEFAULTS };
+
+	if (report_add_sweeps(&report, list))
+		return EXIT_ERROR;
+	(json ? write_json : write_text)(stdout, &report);
+	return report_status(&report);
+}

@@ -1,0 +1,69 @@
+#include "host/base/base.h"
+#include "host/results/results.h"
+#include "lib/grubenv.h"
+#include "lib/io.h"
+#include "lib/number.h"
+#include "lib/plan.h"
+#include "lib/schedule.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+char *fat_image_name(int disk, uint64_t offset)
+{
+	/* Not by its path, in which mtools would take "@@" for the offset. */
+	return xasprintf("/proc/%d/fd/%d@@%" PRIu64, getpid(), disk, offset);
+}
+
+static int read_sector(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
+{
+	struct walk_cursor saved;
+
+	if (pread_all(disk, &saved, sizeof(saved), esp + WALK_CURSOR_OFFSET) || !saved.next ||
+	    saved.sweep != sweep || saved.next > PLAN_MAX_SLOTS + 1)
+		return -ENOMSG;
+	*cursor = saved.next + (saved.left != 0);
+	return 0;
+}
+
+static int read_environment(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
+{
+	static const char path[] = "::/bootvet/" GRUB_CURSOR_FILE;
+	auto_free char *image = fat_image_name(disk, esp), *block = NULL;
+	uint64_t owner = 0;
+	char value[32];
+
+	if (tool_ask((const char *[]){ "mtype", "-i", image, path, NULL }, &block) ||
+	    !grubenv_get(block, strlen(block), GRUB_SWEEP_VARIABLE, value, sizeof(value)) ||
+	    parse_u64(value, &owner) || owner != sweep ||
+	    !grubenv_get(block, strlen(block), GRUB_CURSOR_VARIABLE, value, sizeof(value)))
+		return -ENOMSG;
+	return parse_u32(value, cursor);
+}
+
+/* Results of release 0.1: each slot is an entry, whose name shows whether its try is used up. */
+static int read_used_entries(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
+{
+	auto_free char *prefix = xasprintf("bootvet-%016" PRIx64 "-", sweep);
+	auto_free char *image = fat_image_name(disk, esp), *listing = NULL;
+
+	if (tool_ask((const char *[]){ "mdir", "-b", "-i", image, "::/loader/entries", NULL },
+		     &listing) ||
+	    !strstr(listing, prefix))
+		return -ENOMSG;
+	*cursor = 1;
+	for (char *at = listing; (at = strstr(at, prefix));) {
+		unsigned long number = strtoul(at + strlen(prefix), &at, 10);
+
+		if (starts_with(at, "+0") && number >= *cursor && number <= PLAN_MAX_SLOTS)
+			*cursor = (uint32_t)number + 1;
+	}
+	return 0;
+}
+
+int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
+{
+	if (!read_sector(disk, esp, sweep, cursor) || !read_environment(disk, esp, sweep, cursor))
+		return 0;
+	return read_used_entries(disk, esp, sweep, cursor);
+}

@@ -1,0 +1,186 @@
+/* The sweep file, as a typed constant. */
+#pragma once
+
+#include "lib/macro.h"
+#include "lib/strlist.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * keys.c
+ *
+ * The table of keys (keys.def).
+ */
+
+enum key_scope {
+	KEY_OF_SWEEP,	/* under [sweep] */
+	KEY_OF_VARIANT, /* under [variant NAME], or under [sweep] for every variant */
+	KEY_OF_LOAD,	/* under [load NAME]; the plan has it as "load.NAME.KEY" */
+};
+
+enum key_type {
+	KEY_TEXT,
+	KEY_INTEGER, /* from min to max */
+	KEY_NUMBER,  /* from min to max */
+	KEY_CHOICE,  /* one of choices, in any letter case */
+	KEY_SWITCH,  /* yes, true, 1, ... which the plan has as "on" or "off" */
+	KEY_PATH,    /* relative to the sweep file; stays on the host, out of the plan */
+	KEY_PATHS,   /* the same, with spaces between; in the plain form a newline ends each */
+	KEY_WORDS,   /* names or paths, like KEY_PATHS but left as they are written */
+	KEY_NAMES,   /* with spaces or commas between */
+	KEY_FAMILY,  /* its name ends in '.', and stands for every key that starts so */
+};
+
+struct key {
+	const char *name;
+	const char *help; /* completes "it is ..." */
+	enum key_scope scope;
+	enum key_type type;
+	size_t offset;	       /* of its member */
+	const char *preset;    /* the default, in its plain form */
+	const char *otherwise; /* or else what holds without it, for the manual */
+	double min, max;
+	/* With spaces between. For a path: a word that means no path, and becomes "". */
+	const char *choices;
+	bool host_only;	 /* the plan doesn't carry it as a setting */
+	bool shell_text; /* a command for the shell, in which a comma makes no list */
+	/* It says how to build a kernel: it needs "source", and a comma list makes variants. */
+	bool builds;
+	/* Optional. Returns NULL, or what is wrong and what to write instead. */
+	const char *(*check)(const char *key, const char *value);
+};
+
+/* Ends with an empty row. */
+extern const struct key key_table[];
+
+/* The row of a key as people may spell it, or NULL. */
+const struct key *key_find(const char *key, enum key_scope scope);
+bool is_build_key(const char *key);
+/* The page docs/keys.md. */
+void keys_print_manual(FILE *out);
+
+/* A path of the sweep file, made usable from here. New memory. */
+char *resolve_path(const char *path, const char *folder);
+
+/*
+ * options.c
+ *
+ * Kernel options and lists of words, as people write them in a sweep file or a fragment.
+ */
+
+#define KCONFIG_NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+/* Adds the pieces that are not blank. Double quotes shield a separator, and stay. */
+void split_outside_quotes(const char *text, const char *separators, struct strlist *pieces);
+/* What a name or a message calls a file or an option: "dir/hz.config" is "hz". New memory. */
+char *short_name(const char *word);
+
+/* Adds the words of the key "options". */
+void split_options(const char *text, struct strlist *words);
+/* "CONFIG_X=VALUE" in new memory, with "n" for what is not set; NULL if the text is no option. */
+char *option_parse(const char *text);
+
+/*
+ * sweep.c
+ *
+ * A sweep file, read and checked (docs/sweep.md). Nothing changes it afterwards.
+ */
+
+#define LONGEST_NAME 80
+#define LONGEST_BOOT 86400
+
+/* A key with its value as text, as the plan carries it. */
+struct sweep_value {
+	char *key;
+	char *value;	   /* checked and in its plain form; a path is usable from here */
+	unsigned int line; /* 0 for what bootvet found out itself */
+	bool host_only;	   /* stays out of the plan */
+};
+
+struct sweep_section {
+	char *name;
+	unsigned int line;
+	struct sweep_value *values;
+	size_t count;
+};
+
+/* A key that is not set and has no default is 0, "" or empty. */
+#define MEMBER_TEXT const char *
+#define MEMBER_CHOICE const char *
+#define MEMBER_PATH const char * /* "" also for "none" */
+#define MEMBER_INTEGER uint32_t
+#define MEMBER_NUMBER double
+#define MEMBER_SWITCH bool
+#define MEMBER_PATHS struct strlist
+#define MEMBER_WORDS struct strlist
+#define MEMBER_NAMES struct strlist
+#define MEMBER_FAMILY bool /* whether any of its keys is set */
+
+struct sweep_keys {
+#define SWEEP_KEY(member, type, ...) MEMBER_##type member;
+#define VARIANT_KEY(...)
+#define LOAD_KEY(...)
+#include "host/sweep/keys.def"
+};
+
+struct variant_keys {
+#define SWEEP_KEY(...)
+#define VARIANT_KEY(member, type, ...) MEMBER_##type member;
+#define LOAD_KEY(...)
+#include "host/sweep/keys.def"
+};
+
+struct load_keys {
+#define SWEEP_KEY(...)
+#define VARIANT_KEY(...)
+#define LOAD_KEY(member, type, ...) MEMBER_##type member;
+#include "host/sweep/keys.def"
+};
+
+struct variant {
+	const char *name;
+	struct variant_keys keys; /* its own, those of "from", and those of [sweep] */
+	struct sweep_section section;
+};
+
+/* A [load NAME] section, with the keys of its recipe. */
+struct payload {
+	const char *name;
+	struct load_keys keys;
+	struct sweep_section section;
+};
+
+struct sweep {
+	char *path;
+	struct sweep_keys keys;
+	struct sweep_section section;
+	uint32_t baseline;    /* an index into variants */
+	struct strlist loads; /* in order, with the named sets spelt out */
+
+	struct variant *variants;
+	uint32_t variant_count;
+	struct payload *payloads;
+	size_t payload_count;
+};
+
+/* Says what is wrong, with the file and the line. Looks at no other file but recipes. */
+int sweep_read(const char *path, struct sweep *sweep);
+/* Makes messages start with the line of that key, or else of its section. */
+void sweep_place(const struct sweep *sweep, const struct sweep_section *section, const char *key);
+/* These take any letter case, and give NULL if there is none. */
+const struct variant *sweep_find_variant(const struct sweep *sweep, const char *name);
+const struct payload *sweep_find_payload(const struct sweep *sweep, const char *name);
+bool sweep_runs_payload(const struct sweep *sweep, const struct payload *payload);
+void sweep_free(struct sweep *sweep);
+
+#define auto_sweep CLEANUP(sweep_free)
+
+/* Whether the key is set at all, where that differs from having its default. */
+bool section_has(const struct sweep_section *section, const char *key);
+/* For code that goes through keys by name. */
+const char *section_get(const struct sweep_section *section, const char *key, const char *fallback);
+/* Adds or replaces a value, in a section of settings that bootvet has found out itself. */
+struct sweep_value *section_set(struct sweep_section *section, const char *key, const char *value);
+void section_set_number(struct sweep_section *section, const char *key, uint64_t number);
+void section_free(struct sweep_section *section);

@@ -1,0 +1,156 @@
+/* /proc/cpuinfo and lscpu's output: lines of "KEY: VALUE", with a list of flags for each CPU. */
+#include "host/base/base.h"
+#include "host/target/cpu/formats.h"
+#include "lib/number.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define BLANKS " \t"
+/* Linux has about 3 KiB of flags in all. What follows them may be any text with no colon. */
+#define LONGEST_FLAGS (16 * KIB)
+#define LONGEST_JSON MIB
+
+static char *trim(char *text)
+{
+	size_t length = strlen(text += strspn(text, BLANKS));
+
+	while (length && strchr(BLANKS, text[length - 1]))
+		text[--length] = '\0';
+	return text;
+}
+
+/* Writes the tree of "lscpu --json" as lines. Only the order within one list matters. */
+static char *lines_of_json(const char *text)
+{
+	json_t *root = json_loads(text, JSON_DISABLE_EOF_CHECK, NULL), *queue = json_array();
+	char *lines = NULL;
+	size_t size = 0;
+	FILE *out = xmemstream(&lines, &size);
+
+	json_array_extend(queue, json_object_get(root, "lscpu"));
+	for (size_t i = 0; i < json_array_size(queue); i++) {
+		const json_t *entry = json_array_get(queue, i);
+		const char *key = json_string_value(json_object_get(entry, "field"));
+		const char *value = json_string_value(json_object_get(entry, "data"));
+
+		if (key && value)
+			fprintf(out, "%s %s\n", key, value);
+		json_array_extend(queue, json_object_get(entry, "children"));
+	}
+	fclose(out);
+	json_decref(queue);
+	json_decref(root);
+	return lines;
+}
+
+/* Linux has no flag for some features. One is still known to be absent if what it extends is. */
+static bool could_have(struct feature_set shown, enum feature feature)
+{
+	switch (feature_info(feature)->state) {
+	case FEATURE_STATE_AVX:
+		return feature_set_has(shown, FEATURE_AVX);
+	case FEATURE_STATE_AVX512:
+	case FEATURE_STATE_APX: /* it arrives together with AVX10 */
+		return feature_set_has(shown, FEATURE_AVX512F);
+	case FEATURE_STATE_AMX:
+		return feature_set_has(shown, FEATURE_AMX_TILE);
+	default:
+		return true;
+	}
+}
+
+/* lscpu and terminals break a long line anywhere, in the middle of a word too. */
+static void append_wrapped(char **flags, const char *more)
+{
+	const char *space = strrchr(*flags, ' ');
+	auto_free char *joined =
+		xasprintf("%s%.*s", space ? space + 1 : *flags, (int)strcspn(more, BLANKS), more);
+	bool one_word = feature_find(joined) != FEATURE_NONE || more[0] == '_';
+
+	xappend(flags, "%s%s", one_word ? "" : " ", more);
+}
+
+/* Takes the lines that continue a list of flags off the front of the rest. */
+static struct feature_set take_flags(const char *first, char **rest)
+{
+	auto_free char *flags = xasprintf("%.*s", (int)LONGEST_FLAGS, first);
+	struct feature_set shown = { 0 };
+
+	while (*rest && !memchr(*rest, ':', strcspn(*rest, "\n"))) {
+		const char *more = trim(strsep(rest, "\n"));
+
+		if (!*more || strlen(flags) + strlen(more) > LONGEST_FLAGS)
+			break;
+		append_wrapped(&flags, more);
+	}
+	feature_set_parse(&shown, flags);
+	return shown;
+}
+
+static void add_core(struct processor *processor, struct processor core, struct feature_set shown)
+{
+	core.cores = 1;
+	core.has = core.on_some = shown;
+	for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
+		if (!feature_info(feature)->cpuinfo && !feature_set_has(shown, feature) &&
+		    could_have(shown, feature))
+			feature_set_add(&core.unknown, feature);
+	processor_add_core(processor, &core);
+}
+
+/* Names are printed, and a control character would reach the terminal. */
+static void copy_name(char *name, size_t size, const char *value)
+{
+	snprintf(name, size, "%s", value);
+	for (; *name; name++)
+		if (iscntrl((unsigned char)*name))
+			*name = ' ';
+}
+
+static void read_identity(const char *key, const char *value, struct processor *core)
+{
+	/* lscpu translates its keys, so the vendor is known by its value. */
+	if (strcasecmp(key, "vendor_id") == 0 || strcasecmp(key, "Vendor ID") == 0 ||
+	    streq(value, "GenuineIntel") || streq(value, "AuthenticAMD"))
+		copy_name(core->vendor, sizeof(core->vendor), value);
+	else if (strcasecmp(key, "model name") == 0)
+		copy_name(core->model, sizeof(core->model), value);
+	else if (strcasecmp(key, "cpu family") == 0)
+		parse_u32(value, &core->family);
+	else if (strcasecmp(key, "model") == 0)
+		parse_u32(value, &core->model_id);
+	else if (strcasecmp(key, "stepping") == 0)
+		parse_u32(value, &core->stepping);
+}
+
+int cpu_read_cpuinfo(const char *path, const char *text, struct processor *processor)
+{
+	const char *json = strstr(text, "\"lscpu\"") ? strchr(text, '{') : NULL;
+	auto_free char *lines = NULL;
+	struct processor core = { 0 };
+
+	if (json && strlen(json) > LONGEST_JSON)
+		return fail("%s has more than the 1 MiB that lscpu's JSON may have; give only what "
+			    "\"lscpu --json\" prints",
+			    path);
+	lines = json ? lines_of_json(json) : xstrdup(text);
+	*processor = core;
+	for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
+		char *colon = strrchr(line, ':');
+		const char *value = trim(colon ? colon + 1 : line);
+
+		if (colon)
+			*colon = '\0';
+		/* Under a translated key, or none, the flags are known by the first of them. */
+		if (starts_with(value, "fpu ") ||
+		    (colon && strcasecmp(trim(line), "flags") == 0 && strstr(value, "sse")))
+			add_core(processor, core, take_flags(value, &rest));
+		else if (colon)
+			read_identity(trim(line), value, &core);
+		if (processor->cores > MACHINE_MAX_CPUS)
+			return fail("%s has more than %u CPUs; give one machine's", path,
+				    MACHINE_MAX_CPUS);
+	}
+	return processor->cores ? 0 : -ENOMSG;
+}

@@ -1,0 +1,148 @@
+#include "host/base/base.h"
+#include "host/target/target.h"
+#include "lib/gpt.h"
+
+#include <errno.h>
+#include <libmount/libmount.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#define MBR_TYPE_ESP "0xef"
+
+static void free_table(struct libmnt_table **table)
+{
+	mnt_unref_table(*table);
+}
+
+static struct libmnt_table *read_mounts(void)
+{
+	return mnt_new_table_from_file("/proc/self/mountinfo");
+}
+
+static const char *without_bare_slash(const char *path)
+{
+	return streq(path, "/") ? "" : path;
+}
+
+int volume_open(const char *folder, struct volume *volume)
+{
+	CLEANUP(free_table) struct libmnt_table *table = NULL;
+	struct libmnt_fs *mount;
+	struct statvfs space;
+	struct stat status;
+
+	*volume = (struct volume){ .folder = realpath(folder, NULL) };
+	/* statvfs() comes first, since it wakes an automount. */
+	if (!volume->folder || statvfs(volume->folder, &space) || stat(volume->folder, &status) ||
+	    !S_ISDIR(status.st_mode))
+		return -ENOENT;
+	table = read_mounts();
+	mount = table ? mnt_table_find_mountpoint(table, volume->folder, MNT_ITER_BACKWARD) : NULL;
+	if (!mount)
+		return -ENOENT;
+	volume->inside = xasprintf("%s%s", without_bare_slash(mnt_fs_get_root(mount)),
+				   without_bare_slash(volume->folder) +
+					   strlen(without_bare_slash(mnt_fs_get_target(mount))));
+	volume->type = xstrdup(mnt_fs_get_fstype(mount));
+	volume->free_bytes = space.f_bavail * space.f_frsize;
+	volume->cluster = space.f_frsize;
+	volume->read_only = space.f_flag & ST_RDONLY;
+	if (status.st_dev == mnt_fs_get_devno(mount) &&
+	    partition_find(status.st_dev, &volume->partition))
+		volume->uuid = device_tag(volume->partition.node, "UUID");
+	return 0;
+}
+
+char *volume_objection(const struct volume *volume)
+{
+	auto_strlist struct strlist steady = { 0 };
+
+	xsplit(&steady, "vfat ext2 ext3 ext4 xfs", " ");
+	if (!strlist_has(&steady, volume->type))
+		return xasprintf(
+			"%s is on %s, and only FAT, ext2/3/4 and XFS keep a file's blocks in place",
+			volume->folder, volume->type);
+	if (!volume->uuid)
+		return xasprintf("%s is not on a plain partition (LVM, RAID or encryption?)",
+				 volume->folder);
+	return volume->read_only ? xasprintf("%s is mounted read-only", volume->folder) : NULL;
+}
+
+bool volume_is_at(const char *folder, const char *uuid)
+{
+	auto_volume struct volume volume = { 0 };
+
+	return !volume_open(folder, &volume) && volume.uuid && streq(volume.uuid, uuid);
+}
+
+static bool is_wanted_esp(struct libmnt_fs *mount, const char *partition_uuid)
+{
+	auto_free char *tag = NULL;
+	struct partition partition;
+
+	if (!streq(mnt_fs_get_fstype(mount), "vfat") || !streq(mnt_fs_get_root(mount), "/") ||
+	    !partition_find(mnt_fs_get_devno(mount), &partition))
+		return false;
+	tag = device_tag(partition.node, partition_uuid ? "PART_ENTRY_UUID" : "PART_ENTRY_TYPE");
+	if (!tag || partition_uuid)
+		return tag && strcasecmp(tag, partition_uuid) == 0;
+	return strcasecmp(tag, GPT_TYPE_ESP) == 0 || streq(tag, MBR_TYPE_ESP);
+}
+
+void volumes_list_esps(const char *partition_uuid, struct strlist *folders)
+{
+	static const char *const automounts[] = { "/efi", "/boot", "/boot/efi" };
+	CLEANUP(free_table) struct libmnt_table *table = NULL;
+	struct libmnt_iter *iterator = mnt_new_iter(MNT_ITER_FORWARD);
+	struct libmnt_fs *mount = NULL;
+	struct statvfs space;
+
+	for (size_t i = 0; i < ARRAY_SIZE(automounts); i++)
+		statvfs(automounts[i], &space);
+	table = read_mounts();
+	while (table && iterator && mnt_table_next_fs(table, iterator, &mount) == 0)
+		if (is_wanted_esp(mount, partition_uuid))
+			xadd(folders, mnt_fs_get_target(mount));
+	mnt_free_iter(iterator);
+}
+
+/* FIBMAP, since FAT has no FIEMAP. */
+int volume_map_file(const struct volume *volume, int fd, uint64_t size, struct store_map *map)
+{
+	struct store_extent *last = NULL;
+	int unit = 0;
+
+	map->count = 0;
+	if (ioctl(fd, FIGETBSZ, &unit) || unit <= 0)
+		return -EOPNOTSUPP;
+	for (uint64_t done = 0; done < size; done += (uint64_t)unit) {
+		int block = (int)(done / (uint64_t)unit);
+		uint64_t start;
+
+		if (ioctl(fd, FIBMAP, &block))
+			return -errno;
+		start = (uint64_t)block * (uint64_t)unit;
+		if (block <= 0 || start + (uint64_t)unit > volume->partition.size)
+			return -EOPNOTSUPP;
+		start += volume->partition.offset;
+		if (!last || last->offset + last->size != start) {
+			if (map->count == STORE_MAX_EXTENTS)
+				return -E2BIG;
+			last = &map->extents[map->count++];
+			*last = (struct store_extent){ .offset = start };
+		}
+		last->size += (uint64_t)unit;
+	}
+	return 0;
+}
+
+void volume_close(struct volume *volume)
+{
+	free(volume->folder);
+	free(volume->inside);
+	free(volume->type);
+	free(volume->uuid);
+	*volume = (struct volume){ 0 };
+}

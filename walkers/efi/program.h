@@ -1,0 +1,28 @@
+/* What bootvet's EFI programs share. They end in a reset or a kernel, so they free nothing. */
+#pragma once
+
+#include "walkers/efi/efi.h"
+
+#include <stdbool.h>
+
+struct program {
+	void *handle;
+	struct efi_system_table *system;
+	struct efi_loaded_image *image;
+	struct efi_file *root; /* of the file system that it came from, or NULL */
+};
+
+/* After a failure, only program_say() and program_reset() may be called. */
+bool program_begin(struct program *program, void *handle, struct efi_system_table *system);
+/* These give NULL where they fail. */
+void *program_protocol(const struct program *program, void *handle, const struct efi_guid *guid);
+void *program_allocate(const struct program *program, size_t size);
+struct efi_file *program_open(const struct program *program, const uint16_t *path, uint64_t mode);
+
+void program_say(const struct program *program, const uint16_t *text);
+void program_reset(const struct program *program, enum efi_reset type);
+
+size_t text_length(const uint16_t *text);
+/* These end the text with a NUL, and return where that is. */
+uint16_t *put_text(uint16_t *to, const uint16_t *text);
+uint16_t *put_number(uint16_t *to, uint32_t number);

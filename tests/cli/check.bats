@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load ../common
+load ../cpu
 
 setup_file() {
 	GENERIC=$(generic_kernel) V3=$(v3_kernel)
@@ -27,6 +28,19 @@ verdict() {
 		rows=$((rows + 1))
 	done < <(tail -n +2 "$DATA/cpuid/INDEX.tsv")
 	[ $rows -ge 14 ]
+}
+
+@test "the v3 kernel lacks on each made-up CPU what was taken from it" {
+	while read -r ebx expected; do
+		haswell "$ebx" >dump
+		run bootvet check "$V3/bzImage" --cpu ./dump --json
+		same "$expected" "$status $(verdict)"
+	done <<-EOF
+		0x27ab 0 runs
+		0x278b 0 runs
+		0x26ab 1 faults bmi2
+		0x26a3 1 faults bmi1 bmi2
+	EOF
 }
 
 @test "a generic kernel runs on the first x86-64, and not without 64-bit mode" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load ../common
+load ../cpu
 
 V1="fpu cx8 cmov mmx fxsr sse sse2 lm"
 V2="$V1 pni ssse3 cx16 sse4_1 sse4_2 popcnt lahf_lm"
@@ -12,18 +13,6 @@ setup() {
 # cpu SOURCE FILTER
 cpu() {
 	bootvet cpu --cpu "$1" --json | jq -rc "$2"
-}
-
-# The rows of a Haswell in the format of "cpuid -r". haswell [EBX OF LEAF 7]
-haswell() {
-	printf '   0x%08x 0x%02x: eax=0x%08x ebx=0x%08x ecx=0x%08x edx=0x%08x\n' \
-		0 0 0xd 0x756e6547 0x6c65746e 0x49656e69 \
-		1 0 0x306c3 0x100800 0x7ffafbff 0xbfebfbff \
-		7 0 0 "${1:-0x27ab}" 0 0 \
-		0xd 0 7 0x340 0x340 0 \
-		0xd 1 1 0 0 0 \
-		0x80000000 0 0x80000001 0 0 0 \
-		0x80000001 0 0 0 0x21 0x2c100800
 }
 
 # cpuinfo MODEL FLAGS
@@ -68,6 +57,19 @@ cpuinfo() {
 }
 
 # MARCH_CC names another GCC to compare with.
+@test "made-up CPUs get the level and the -march of their kind" {
+	while read -r vendor expected flags; do
+		cpuinfo made-up "$flags" | sed "s/GenuineIntel/$vendor/" >info
+		same "$expected" "$(cpu ./info '"\(.level),\(.march)"')"
+	done <<-EOF
+		GenuineIntel 1,core2 $V1 pni ssse3 cx16 lahf_lm
+		GenuineIntel 2,ivybridge $V2 xsave xsaveopt avx f16c pclmulqdq aes fsgsbase rdrand
+		GenuineIntel 3,haswell $V3 xsaveopt pclmulqdq aes fsgsbase rdrand
+		GenuineIntel 0,null ${V1/ lm/}
+		AuthenticAMD 1,amdfam10 $V1 pni cx16 lahf_lm popcnt abm sse4a 3dnow 3dnowext 3dnowprefetch
+	EOF
+}
+
 @test "every -march of the compiler has the features that the compiler gives it" {
 	local cc=${MARCH_CC:-gcc} names known ours theirs
 	names=$(LC_ALL=C "$cc" -march=none -E - </dev/null 2>&1 | sed -n 's/.*switch are: //p' | cut -d';' -f1)

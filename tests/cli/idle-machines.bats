@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The idle command on captures of real machines.
+# The idle command on captures of real machines, and on made-up twins of those that no other test has.
 
 load ../common
 load ../idle/idle
@@ -53,4 +53,19 @@ machine() {
 	is '[intel_idle,native,0x60,unknown]' '.driver, .table, .deepest_hint, .package_verdict'
 	is '{POLL:0.0003,C1E:0.0013,C6:0.0007,C8:0.0024,C10:0.9952}' \
 		'.states | map({(.name): .idle_share}) | add'
+}
+
+@test "made-up twins: an Atom that ends at C1E, a machine of AMD's, and the shares of a window" {
+	"$TOP/tests/idle/capture.sh" model=134 msrs=0 states='C1:0x00:2:1 C1E:0x01:10:98' >atom
+	idle 0 atom
+	is '[intel_idle,native,0x01,pass]' '.driver, .table, .deepest_hint, .verdict'
+
+	"$TOP/tests/idle/capture.sh" family=25 model=17 driver=acpi_idle msrs=0 states=C1:0x00:1:99 |
+		sed 's/GenuineIntel/AuthenticAMD/' >amd
+	idle 3 amd
+	findings not-intel-idle/note
+
+	window msrs=0 states='C1E:0x01:2:2 C6:0x20:170:18 C10:0x60:230:60'
+	idle 0 a b
+	is '[0.025,0.225,0.75]' '.states[1:][].idle_share'
 }

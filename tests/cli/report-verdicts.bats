@@ -18,6 +18,19 @@ overall='.comparisons[0].overall'
 }
 
 # The figures are from f_oneway, tukey_hsd and ttest_ind(trim=0.2, equal_var=False) in SciPy 1.10.
+# Each group is its mean, and that less and plus 1, so the variance within is 1. Tables give 4.339 as
+# the 5% point of Q for three groups and six degrees of freedom.
+@test "a textbook's measurements give its F, Q and p" {
+	for row in x,a,12 x,b,13 x,c,16 y,a,10 y,b,12.50523 y,c,11; do
+		awk -F , '{ for (step = -1; step <= 1; step++) printf "%s,%s,%.5f\n", $1, $2, $3 + step }' <<<$row
+	done | sed '1i host,march,time' >own.csv
+	report 0 own.csv --metric host --variant march --value time --json
+	near 13 1e-9 '.metrics[0].anova.f'
+	near 0.0065918 1e-7 '.metrics[0].anova.p'
+	is '[17321,69282,51962]' '[.metrics[0].pairs[].q * 1e4 | round]'
+	near 0.05 0.0001 '.metrics[1].pairs[0].p'
+}
+
 @test "unequal counts give Tukey-Kramer's p, and Yuen's beside it" {
 	{
 		echo k,v

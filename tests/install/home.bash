@@ -54,16 +54,16 @@ mkfs_kit() {
 	mke2fs -qF -t ext4 -O ^has_journal -L kit -d kit kit.img 200M >/dev/null
 }
 
-# add_to_kit PROGRAM...: before make_kit. Each runs with this machine's libraries.
+# add_to_kit PROGRAM...: before make_kit. Each runs with this machine's libraries, whose C library
+# may be newer than that of home.
 add_to_kit() {
 	local program
 	mkdir -p kit/{bin,lib}
 	for program; do
 		cp "$program" kit/lib
-		ldd "$program" | grep -o '/[^ ]*' | grep -vE '/(ld-linux|libc\.|libm\.)' |
-			xargs -r cp -t kit/lib
-		printf '#!/bin/sh\nLD_LIBRARY_PATH=/kit/lib exec /kit/lib/%s "$@"\n' "${program##*/}" \
-			>"kit/bin/${program##*/}"
+		ldd "$program" | grep -o '/[^ ]*' | xargs -r cp -t kit/lib
+		printf '#!/bin/sh\nexec %s --library-path /kit/lib /kit/lib/%s "$@"\n' \
+			/kit/lib/ld-linux-x86-64.so.2 "${program##*/}" >"kit/bin/${program##*/}"
 		chmod +x "kit/bin/${program##*/}"
 	done
 }

@@ -2,6 +2,7 @@
 # The small kernel tree beside this file, as "linux" in the test's folder: `load ../build/common`.
 
 setup() {
+	need kconfig-conf
 	cd "$BATS_TEST_TMPDIR" || return
 	cp -r "$TOP/tests/build/tree" linux
 	export BOOTVET_CACHE=$PWD/cache CCACHE_DIR=$PWD/ccache HOLD=$PWD/hold

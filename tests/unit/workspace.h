@@ -1,11 +1,15 @@
 /* For unit tests that need files: cmocka, and a folder that each test works in. */
 #pragma once
 
+#include "host/base/base.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* cmocka has a macro of this name too. */
+#undef fail
 #include <cmocka.h>
 
 int workspace_enter(void **state);

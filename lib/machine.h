@@ -41,7 +41,6 @@ struct capture_strays {
  */
 int machine_parse(const char *text, size_t size, const struct machine **machine,
 		  struct capture_strays *strays);
-int machine_load(const char *path, const struct machine **machine, struct capture_strays *strays);
 void machine_close(const struct machine **machine);
 #define auto_machine CLEANUP(machine_close)
 

@@ -60,15 +60,6 @@ void probe_metric_start(struct record *record, const char *name, const char *uni
 	record_add_double(record, "value", value);
 }
 
-void probe_metric(struct probe_context *context, const char *name, const char *unit,
-		  enum probe_better better, double value)
-{
-	struct record record;
-
-	probe_metric_start(&record, name, unit, better, value);
-	context->emit(context, &record);
-}
-
 PRINTF(4, 0)
 static void emit_with_text(struct probe_context *context, struct record *record, const char *key,
 			   const char *format, va_list arguments)

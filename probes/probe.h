@@ -65,8 +65,6 @@ double probe_setting_number(const struct probe_context *context, const char *key
 /* Starts a "metric" record, to which the caller may add fields before emitting it. */
 void probe_metric_start(struct record *record, const char *name, const char *unit,
 			enum probe_better better, double value);
-void probe_metric(struct probe_context *context, const char *name, const char *unit,
-		  enum probe_better better, double value);
 /* Something that the report tells the user. The message gives the evidence and the fix. */
 void probe_finding(struct probe_context *context, enum probe_severity severity, const char *id,
 		   const char *format, ...) PRINTF(4, 5);

@@ -13,6 +13,28 @@
 #include <sys/types.h>
 
 /*
+ * array.c
+ *
+ * Growing arrays of any type. NULL and 0 are an empty one, and free() ends it.
+ */
+
+/* Makes room for one more item in an array that has only ever grown this way, and zeroes it. */
+__attribute__((returns_nonnull)) void *array_grow(void *array, size_t count, size_t size);
+/* Adds a zeroed item, and is a pointer to it. */
+#define APPEND(array, count) \
+	((array) = array_grow((array), (count), sizeof(*(array))), &(array)[(count)++])
+
+/* The same with its count beside it. */
+#define ARRAY_OF(type) \
+	struct { \
+		type *items; \
+		size_t count; \
+	}
+#define array_add(array, ...) \
+	((array)->items = array_grow((array)->items, (array)->count, sizeof(*(array)->items)), \
+	 (array)->items[(array)->count++] = (__VA_ARGS__))
+
+/*
  * cpio.c
  *
  * Writes an initramfs: uncompressed, since a kernel may have no decompressor, and with no dates or
@@ -31,6 +53,25 @@ void cpio_add_character_device(struct cpio *cpio, const char *name, dev_t device
 /* Adds every file below a folder, following links to files. */
 void cpio_add_tree(struct cpio *cpio, const char *name, const char *folder);
 int cpio_close(struct cpio *cpio);
+
+/*
+ * decode.c
+ *
+ * Turns the bytes of a file that people write or save into text.
+ */
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/*
+ * Takes bytes as read_file() gives them, and leaves text with no byte-order mark in their place.
+ * They are UTF-8 unless such a mark names another encoding, and a stray byte in UTF-8 stays as it
+ * is. An error gives the file's name, and the advice if it is no text at all.
+ */
+int text_decode(const char *name, const char *advice, char **text, size_t size);
+/* Decodes one character of UTF-8, and returns its length; 0 if the bytes are no such thing. */
+size_t utf8_decode(const char *text, uint32_t *code);
+/* Works in place, so the replacement must not be longer. */
+void text_replace(char *text, const char *unwanted, const char *shorter);
 
 /*
  * durable.c
@@ -112,12 +153,6 @@ struct index {
 uint32_t index_find(const struct index *index, const char *name);
 void index_add(struct index *index, const char *name, size_t place);
 void index_free(struct index *index);
-
-/* Makes room for one more item in an array that has only ever grown this way, and zeroes it. */
-__attribute__((returns_nonnull)) void *array_grow(void *array, size_t count, size_t size);
-/* Adds a zeroed item, and is a pointer to it. */
-#define APPEND(array, count) \
-	((array) = array_grow((array), (count), sizeof(*(array))), &(array)[(count)++])
 
 /*
  * json.c
@@ -224,6 +259,44 @@ char *find_part(const char *name);
 int read_plain_text(const char *path, const char *advice, char **text);
 
 /*
+ * process.c
+ *
+ * Finding and starting another program, never through a shell.
+ */
+
+/* Adds the folders in which programs are looked for: those of PATH, and then the system's. */
+void program_folders(struct strlist *folders);
+bool is_program(const char *path);
+/* Its path in new memory, or NULL. */
+char *find_program(const char *name);
+
+/* The exit status of a process whose program could not be run. */
+#define PROCESS_NOT_RUN 127
+
+struct process {
+	const char *const *argv; /* ends with NULL */
+	int errors;	/* its stderr: 0 for ours, STDOUT_FILENO for its output, or an open file */
+	bool own_group; /* so that all that it starts is stopped with it */
+	/* If set, it is called in the new process, and the program runs only if it returns true. */
+	bool (*prepare)(const void *data);
+	const void *data;
+
+	/* process_start() sets these. */
+	pid_t pid;
+	int output; /* a pipe from its stdout */
+};
+
+/* Prints nothing. The program's stdin is empty. */
+int process_start(struct process *process);
+/*
+ * Waits a moment for output, and returns its size, which may be 0, or -1 at its end. Sends SIGTERM
+ * if stop_asked().
+ */
+ssize_t process_read(const struct process *process, char *data, size_t size);
+/* Closes the output, and returns the status as waitpid() gives it. */
+int process_wait(const struct process *process);
+
+/*
  * stop.c
  *
  * Ctrl-C and its kin, put off until the command has tidied up.
@@ -255,13 +328,16 @@ const char *suggestion_or(struct suggestion *suggestion, const char *advice);
 /*
  * tool.c
  *
- * Running another program, never through a shell.
+ * Running a short program to its end.
  */
 
 /* argv ends with NULL. Says what the program printed if it fails, and which package has it. */
 int tool_run(const char *const *argv);
-/* Prints nothing. Gives what the program wrote to either stream, also when it fails. */
+/* Prints nothing. Gives the program's stdout, also when it fails. -ENOENT if there is no program.
+ */
 int tool_ask(const char *const *argv, char **output);
+/* The same, and gives its stderr too. Both are in new memory, and never NULL. */
+int tool_ask_with_errors(const char *const *argv, char **output, char **errors);
 
 /*
  * wrap.c

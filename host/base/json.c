@@ -10,9 +10,14 @@ json_t *json_text(const char *text)
 	if (value || !text)
 		return value;
 	plain = xstrdup(text);
-	for (char *at = plain; *at; at++)
-		if ((unsigned char)*at > 127)
+	for (char *at = plain; *at;) {
+		uint32_t code;
+		size_t length = utf8_decode(at, &code);
+
+		if (!length)
 			*at = '?';
+		at += length ? length : 1;
+	}
 	return json_string(plain);
 }
 

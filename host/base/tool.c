@@ -1,10 +1,10 @@
 #include "host/base/base.h"
 #include "lib/io.h"
 
-#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
-#define NOT_FOUND 127
+#define MOST_OUTPUT (64 * MIB)
 
 static const char *package_of(const char *program)
 {
@@ -21,54 +21,60 @@ static const char *package_of(const char *program)
 	return program;
 }
 
-__attribute__((noreturn)) static void become_tool(const char *const *argv, int output)
+static bool prepare(const void *data)
 {
-	const char *path = getenv("PATH");
-
-	dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-	dup2(output, STDOUT_FILENO);
-	dup2(output, STDERR_FILENO);
-	/* Debian keeps depmod and mkfs.fat outside an ordinary user's PATH. */
-	setenv("PATH", xasprintf("%s:/usr/sbin:/sbin", path ? path : "/usr/bin:/bin"), 1);
-	setenv("MTOOLS_SKIP_CHECK", "1", 1);
-	execvp(argv[0], (char *const *)argv);
-	/* Fedora's and openSUSE's names. */
-	if (starts_with(argv[0], "grub-"))
-		execvp(xasprintf("grub2-%s", argv[0] + strlen("grub-")), (char *const *)argv);
-	_exit(NOT_FOUND);
+	(void)data;
+	return setenv("MTOOLS_SKIP_CHECK", "1", 1) == 0;
 }
 
-int tool_ask(const char *const *argv, char **output)
+static int run(const char *const *argv, char **output, char **errors)
 {
-	int ends[2], status = 0, err;
-	pid_t child;
+	/* A file, since a second pipe would block the program when it is full. */
+	auto_close int file = memfd_create("stderr", MFD_CLOEXEC);
+	struct process process = { argv, .errors = file, .prepare = prepare };
+	int status, err = file < 0 ? -errno : process_start(&process);
 
-	*output = NULL;
-	if (pipe2(ends, O_CLOEXEC))
-		return -errno;
-	child = fork();
-	if (child == 0)
-		become_tool(argv, ends[1]);
-	close(ends[1]);
-	err = child < 0 ? -errno : read_stream(ends[0], 64 * MIB, output, NULL);
-	close(ends[0]);
-	while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
-		;
-	if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND)
+	if (err)
+		return err;
+	err = read_stream(process.output, MOST_OUTPUT, output, NULL);
+	status = process_wait(&process);
+	if (!err)
+		err = lseek(file, 0, SEEK_SET) ? -errno
+					       : read_stream(file, MOST_OUTPUT, errors, NULL);
+	if (WIFEXITED(status) && WEXITSTATUS(status) == PROCESS_NOT_RUN)
 		return -ENOENT;
 	return status && !err ? -EIO : err;
 }
 
+int tool_ask_with_errors(const char *const *argv, char **output, char **errors)
+{
+	int err;
+
+	*output = *errors = NULL;
+	err = run(argv, output, errors);
+	*output = *output ? *output : xstrdup("");
+	*errors = *errors ? *errors : xstrdup("");
+	return err;
+}
+
+int tool_ask(const char *const *argv, char **output)
+{
+	auto_free char *errors = NULL;
+
+	return tool_ask_with_errors(argv, output, &errors);
+}
+
 int tool_run(const char *const *argv)
 {
-	auto_free char *output = NULL;
-	int err = tool_ask(argv, &output);
+	auto_free char *output = NULL, *errors = NULL;
+	int err = tool_ask_with_errors(argv, &output, &errors);
 
 	if (stop_asked())
 		return -EINTR;
 	if (err == -ENOENT)
 		return fail("can't run %s; install the package %s", argv[0], package_of(argv[0]));
-	if (err && output && *output)
+	xappend(&output, "%s", errors);
+	if (err && *output)
 		return fail("%s failed: %.*s", argv[0], (int)strlen(output) - 1, output);
 	return err ? fail("%s failed: %s", argv[0], strerror(-err)) : 0;
 }

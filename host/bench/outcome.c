@@ -10,9 +10,7 @@ static struct bench_metric *metric_of(struct bench_outcome *outcome, const char 
 	for (size_t i = 0; i < outcome->metric_count; i++)
 		if (streq(outcome->metrics[i].name, name))
 			return &outcome->metrics[i];
-	outcome->metrics =
-		xreallocarray(outcome->metrics, outcome->metric_count + 1, sizeof(*metric));
-	metric = &outcome->metrics[outcome->metric_count++];
+	metric = APPEND(outcome->metrics, outcome->metric_count);
 	*metric = (struct bench_metric){ .load = load,
 					 .name = xstrdup(name),
 					 .record = xstrdup(record) };
@@ -21,9 +19,8 @@ static struct bench_metric *metric_of(struct bench_outcome *outcome, const char 
 
 void bench_add_gap(struct bench_outcome *outcome, const char *load, const char *reason, bool failed)
 {
-	outcome->gaps =
-		xreallocarray(outcome->gaps, outcome->gap_count + 1, sizeof(*outcome->gaps));
-	outcome->gaps[outcome->gap_count++] = (struct bench_gap){ load, xstrdup(reason), failed };
+	*APPEND(outcome->gaps, outcome->gap_count) =
+		(struct bench_gap){ load, xstrdup(reason), failed };
 }
 
 void bench_add_record(struct bench_outcome *outcome, const char *load, const char *record)
@@ -35,8 +32,7 @@ void bench_add_record(struct bench_outcome *outcome, const char *load, const cha
 	    record_get_double(record, "value", &value)) {
 		struct bench_metric *metric = metric_of(outcome, load, text, record);
 
-		metric->values = xreallocarray(metric->values, metric->count + 1, sizeof(value));
-		metric->values[metric->count++] = value;
+		*APPEND(metric->values, metric->count) = value;
 		metric->throttled |= record_has(record, "throttled", "1");
 	} else if (record_get(record, "reason", text, sizeof(text))) {
 		bool failed = !record_is(record, "skip");

@@ -57,8 +57,7 @@ struct layer *build_layer(struct build *build, enum layer_kind kind, const char 
 
 	if (layer && kind == LAYER_KEY && layer->kind == kind && streq(layer->name, name))
 		return layer;
-	build->layers = xreallocarray(build->layers, build->layer_count + 1, sizeof(*layer));
-	layer = &build->layers[build->layer_count++];
+	layer = APPEND(build->layers, build->layer_count);
 	*layer = (struct layer){ .kind = kind, .name = xstrdup(name) };
 	return layer;
 }

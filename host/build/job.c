@@ -5,15 +5,11 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <poll.h>
-#include <signal.h>
 #include <sys/wait.h>
 
-#define POLL_MS 200
 #define TERMINAL_NS NS_PER_S
 #define LOG_NS (60 * NS_PER_S)
 #define LONGEST_LINE 300
-#define NOT_FOUND 127
 
 /* The output so far. */
 struct watch {
@@ -40,35 +36,22 @@ static bool steers_the_build(const char *name)
 	return false;
 }
 
-static void set_environment(const struct strlist *added)
+static bool prepare(const void *data)
 {
+	const struct job *job = data;
+	const struct strlist *added = job->environment;
 	auto_strlist struct strlist names = { 0 };
-	const char *path = getenv("PATH");
 
 	for (char **entry = environ; *entry; entry++)
 		xaddf(&names, "%.*s", (int)strcspn(*entry, "="), *entry);
 	for (size_t i = 0; i < names.count; i++)
 		if (steers_the_build(names.items[i]))
 			unsetenv(names.items[i]);
-	/* Debian keeps depmod outside an ordinary user's PATH. */
-	setenv("PATH", xasprintf("%s:/usr/sbin:/sbin", path ? path : "/usr/bin:/bin"), 1);
 	/* The tree's scripts would leave __pycache__ in it. */
 	setenv("PYTHONDONTWRITEBYTECODE", "1", 1);
 	for (size_t i = 0; added && i < added->count; i++)
 		putenv(added->items[i]);
-}
-
-__attribute__((noreturn)) static void become_job(const struct job *job, int output)
-{
-	setpgid(0, 0);
-	dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-	dup2(output, STDOUT_FILENO);
-	dup2(output, STDERR_FILENO);
-	set_environment(job->environment);
-	if (!job->folder || chdir(job->folder) == 0)
-		execvp(job->argv[0], (char *const *)job->argv);
-	dprintf(STDERR_FILENO, "can't run %s: %s; install it\n", job->argv[0], strerror(errno));
-	_exit(NOT_FOUND);
+	return !job->folder || chdir(job->folder) == 0;
 }
 
 static void take_line(struct watch *watch)
@@ -112,23 +95,14 @@ static void show_progress(struct watch *watch)
 }
 
 /* Until the job and all that it started have closed their output. */
-static void follow(pid_t child, int output, int log, struct watch *watch)
+static void follow(const struct process *process, int log, struct watch *watch)
 {
-	struct pollfd waiting = { .fd = output, .events = POLLIN };
 	char data[4096];
-	ssize_t got = 1;
 
-	while (got > 0) {
-		if (stop_asked())
-			kill(-child, SIGTERM);
+	for (ssize_t got = 0; (got = process_read(process, data, sizeof(data))) >= 0;) {
+		write_all(log, data, (size_t)got);
+		take_output(watch, data, (size_t)got);
 		show_progress(watch);
-		if (poll(&waiting, 1, POLL_MS) <= 0)
-			continue;
-		got = read(output, data, sizeof(data));
-		if (got > 0) {
-			write_all(log, data, (size_t)got);
-			take_output(watch, data, (size_t)got);
-		}
 	}
 	take_line(watch);
 	if (watch->shown != watch->start && isatty(STDERR_FILENO))
@@ -158,28 +132,25 @@ int job_run(const struct job *job, char **problem)
 {
 	auto_close int log = open(job->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 	struct watch watch = { .title = job->title, .start = now_ns() };
-	int ends[2], status = 0;
-	pid_t child;
+	struct process process = { job->argv, .errors = STDOUT_FILENO, .own_group = true,
+				   .prepare = prepare, .data = job };
+	int status, err;
 
 	*problem = NULL;
 	watch.shown = watch.start;
-	if (log < 0 || pipe2(ends, O_CLOEXEC)) {
+	if (log < 0) {
 		*problem = xasprintf("can't write %s: %s", job->log, strerror(errno));
 		return -EIO;
 	}
 	log_command(job, log);
-	child = fork();
-	if (child == 0)
-		become_job(job, ends[1]);
-	if (child < 0)
-		*problem = xasprintf("can't start %s: %s", job->argv[0], strerror(errno));
-	close(ends[1]);
-	if (child > 0) {
-		follow(child, ends[0], log, &watch);
-		waitpid(child, &status, 0);
+	err = process_start(&process);
+	if (err) {
+		*problem = xasprintf("can't start %s: %s", job->argv[0], strerror(-err));
+		return -EIO;
 	}
-	close(ends[0]);
-	if (stop_asked() && !*problem)
+	follow(&process, log, &watch);
+	status = process_wait(&process);
+	if (stop_asked())
 		return -EINTR;
 	if (status)
 		*problem = describe(job, &watch, status);

@@ -1,6 +1,7 @@
 #include "host/base/base.h"
 #include "host/build/kconfig/private.h"
 #include "host/build/private.h"
+#include "host/kernel/kernel.h"
 
 #define PREFIX "CONFIG_"
 #define MOST_NAMED 8
@@ -23,17 +24,11 @@ static void losses_free(struct losses *losses)
 
 static void list_on(const char *config, struct strlist *names)
 {
-	auto_strlist struct strlist lines = { 0 };
+	struct config_line line;
 
-	xsplit(&lines, config, "\r\n");
-	for (size_t i = 0; i < lines.count; i++) {
-		const char *line = lines.items[i] + strspn(lines.items[i], " \t");
-		size_t length = strspn(line, KCONFIG_NAME_CHARACTERS);
-
-		if (starts_with(line, PREFIX) &&
-		    (starts_with(line + length, "=y") || starts_with(line + length, "=m")))
-			xaddf(names, "%.*s", (int)length, line);
-	}
+	while (config_next(&config, &line))
+		if (*line.value == 'y' || *line.value == 'm')
+			xaddf(names, "%.*s", line.symbol_length, line.symbol);
 }
 
 /* The options with a prompt that went off. The others describe the tools, or follow from these. */

@@ -14,17 +14,16 @@ static bool is_repository(const char *folder)
 	return access(own, F_OK) == 0 || is_file(head);
 }
 
-/* The commit's id is the last line: warnings may come before it. */
+/* The answer is the commit's id, or on an error the first line of git's complaint. */
 static int ask_commit(const struct source *source, const char *ref, char **answer)
 {
-	auto_free char *commit = xasprintf("%s^{commit}", ref), *output = NULL;
-	auto_strlist struct strlist lines = { 0 };
-	int err = tool_ask((const char *[]){ "git", "-C", source->path, "rev-parse", "--verify",
-					     "--quiet", commit, NULL },
-			   &output);
+	auto_free char *commit = xasprintf("%s^{commit}", ref), *output = NULL, *errors = NULL;
+	int err = tool_ask_with_errors((const char *[]){ "git", "-C", source->path, "rev-parse",
+							 "--verify", "--quiet", commit, NULL },
+				       &output, &errors);
+	const char *said = err ? errors : output;
 
-	xsplit(&lines, output ? output : "", "\n");
-	*answer = xstrdup(lines.count ? lines.items[err ? 0 : lines.count - 1] : "");
+	*answer = xasprintf("%.*s", (int)strcspn(said, "\n"), said);
 	return err;
 }
 
@@ -219,8 +218,7 @@ char *source_revision(const struct source *source, const char *tree)
 		tool_ask((const char *[]){ "git", "--no-optional-locks", "-C", source->path,
 					   "status", "--porcelain", "--untracked-files=no", NULL },
 			 &changes);
-		xappend(&revision, ", git %.12s%s", head,
-			changes && *changes ? " with changes" : "");
+		xappend(&revision, ", git %.12s%s", head, *changes ? " with changes" : "");
 	} else {
 		xappend(&revision, ", %s", basename(source->path));
 	}

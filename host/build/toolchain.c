@@ -41,7 +41,7 @@ void toolchain_list_releases(const char *program, struct strlist *paths)
 {
 	auto_strlist struct strlist folders = { 0 };
 
-	xsplit(&folders, getenv("PATH") ? getenv("PATH") : "/usr/bin", ":");
+	program_folders(&folders);
 	for (size_t i = 0; i < folders.count; i++) {
 		auto_free char *pattern = xasprintf("%s/%s-[0-9]*", folders.items[i], program);
 		CLEANUP(globfree) glob_t found = { 0 };
@@ -126,15 +126,15 @@ bool toolchain_defines(const struct toolchain *toolchain, const char *flag, cons
 char *toolchain_native(const struct toolchain *toolchain)
 {
 	const char *sign = toolchain->clang ? "\"-target-cpu\" \"" : " \"-march=";
-	auto_free char *output = NULL;
+	auto_free char *output = NULL, *errors = NULL;
 	const char *name;
 
 	/* It prints the command that it would run, with the name filled in. */
-	if (tool_ask((const char *[]){ toolchain->cc, "-###", "-march=native", "-E", "-x", "c",
-				       "/dev/null", NULL },
-		     &output))
+	if (tool_ask_with_errors((const char *[]){ toolchain->cc, "-###", "-march=native", "-E",
+						   "-x", "c", "/dev/null", NULL },
+				 &output, &errors))
 		return NULL;
-	name = strstr(output, sign);
+	name = strstr(errors, sign);
 	name = name ? name + strlen(sign) : NULL;
 	return name ? xasprintf("%.*s", (int)strcspn(name, "\""), name) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "host/base/base.h"
 #include "host/bundle/private.h"
+#include "host/kernel/kernel.h"
 #include "lib/record.h"
 
 /* Escaping makes at most three bytes of one. */
@@ -9,15 +10,15 @@
 /* The sorted CONFIG_X=value lines. A space in a value becomes "_", since spaces part the list. */
 static void read_symbols(const char *config, struct strlist *symbols)
 {
-	auto_strlist struct strlist lines = { 0 };
+	struct config_line line;
 
-	xsplit(&lines, config, "\r\n");
-	for (size_t i = 0; i < lines.count; i++) {
-		if (!starts_with(lines.items[i], "CONFIG_") || !strchr(lines.items[i], '='))
+	while (config_next(&config, &line)) {
+		int length = line.symbol_length + 1 + line.value_length;
+
+		if (*line.value == 'n')
 			continue;
-		for (char *space = lines.items[i]; (space = strchr(space, ' '));)
-			*space = '_';
-		xaddf(symbols, "%.*s", LONGEST_LINE, lines.items[i]);
+		xaddf(symbols, "%.*s", length < LONGEST_LINE ? length : LONGEST_LINE, line.symbol);
+		text_replace(symbols->items[symbols->count - 1], " ", "_");
 	}
 	strlist_sort(symbols);
 }

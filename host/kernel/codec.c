@@ -226,32 +226,18 @@ static int step_archive(void *state, struct step *step)
 	return got ? GO_ON : STREAM_END;
 }
 
-static bool on_path(const char *program)
-{
-	const char *path = getenv("PATH");
-	auto_strlist struct strlist folders = { 0 };
-
-	xsplit(&folders, path ? path : "/usr/bin:/bin", ":");
-	for (size_t i = 0; i < folders.count; i++) {
-		auto_free char *file = xasprintf("%s/%s", folders.items[i], program);
-
-		if (access(file, X_OK) == 0)
-			return true;
-	}
-	return false;
-}
-
 /* liblzo2 is under the GPL, so most builds of libarchive run the lzop program in its place. */
 static int unpack_lzo(struct bytes *input, struct codec_output *output)
 {
 	struct archive *archive = archive_read_new();
 	struct archive_entry *entry;
 	struct bytes packed = *input;
+	auto_free char *lzop = find_program("lzop");
 	int result = -EBADMSG;
 
 	*input = (struct bytes){ 0 };
 	archive_read_support_format_raw(archive);
-	if (archive_read_support_filter_lzop(archive) != ARCHIVE_OK && !on_path("lzop"))
+	if (archive_read_support_filter_lzop(archive) != ARCHIVE_OK && !lzop)
 		result = -ENOTSUP;
 	else if (archive_read_open_memory(archive, packed.data, packed.size) == ARCHIVE_OK &&
 		 archive_read_next_header(archive, &entry) == ARCHIVE_OK)

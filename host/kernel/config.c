@@ -8,37 +8,65 @@
 #include <libgen.h>
 #include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define PREFIX "CONFIG_"
+#define NOT_SET " is not set"
+#define ADVICE "name the kernel's .config"
 
-static const char *next_line(const char *line)
+bool config_next(const char **rest, struct config_line *line)
 {
-	line += strcspn(line, "\r\n");
-	return line + strspn(line, "\r\n \t");
+	while (*(*rest += strspn(*rest, "\r\n \t"))) {
+		const char *start = *rest, *after;
+		bool comment = starts_with(start, "# ");
+
+		*rest += strcspn(start, "\r\n");
+		line->symbol = comment ? start + 2 : start;
+		if (!starts_with(line->symbol, PREFIX))
+			continue;
+		after = line->symbol + strcspn(line->symbol, "= \r\n");
+		if (comment ? !starts_with(after, NOT_SET) : *after != '=')
+			continue;
+		line->symbol_length = (int)(after - line->symbol);
+		line->value = comment ? "n" : after + 1;
+		line->value_length = comment ? 1 : (int)(*rest - line->value);
+		return true;
+	}
+	return false;
 }
 
-static const char *first_line(const char *config)
+/* As in Kconfig, the last line about a symbol wins. NULL if there is none. */
+static const char *last_value(const char *config, const char *symbol)
 {
-	config += starts_with(config, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-	return config + strspn(config, "\r\n \t");
+	const size_t length = strlen(symbol);
+	const char *value = NULL;
+	struct config_line line;
+
+	while (config_next(&config, &line))
+		if ((size_t)line.symbol_length == length && !memcmp(line.symbol, symbol, length))
+			value = line.value;
+	return value;
 }
 
-/* As in Kconfig, the last line about a symbol wins. */
+static bool means_off(const char *value)
+{
+	return *value == 'n' && !isgraph((unsigned char)value[1]);
+}
+
 char *config_value(const char *config, const char *symbol)
 {
-	auto_free char *unset = xasprintf("# %s is not set", symbol);
-	const char *value = NULL;
+	const char *value = last_value(config, symbol);
 
-	for (const char *line = first_line(config); *line; line = next_line(line)) {
-		if (starts_with(line, symbol) && line[strlen(symbol)] == '=')
-			value = line + strlen(symbol) + 1;
-		else if (starts_with(line, unset))
-			value = NULL;
-	}
-	if (!value || (*value == 'n' && !isgraph((unsigned char)value[1])))
+	if (!value || means_off(value))
 		return NULL;
 	if (*value == '"')
 		return xasprintf("%.*s", (int)strcspn(value + 1, "\"\r\n"), value + 1);
 	return xasprintf("%.*s", (int)strcspn(value, " \t\r\n"), value);
+}
+
+bool config_turns_off(const char *config, const char *symbol)
+{
+	const char *value = last_value(config, symbol);
+
+	return value && means_off(value);
 }
 
 bool config_is_built_in(const char *config, const char *symbol)
@@ -50,17 +78,19 @@ bool config_is_built_in(const char *config, const char *symbol)
 
 bool config_has_modules(const char *config)
 {
-	return strstr(config, "=m\n") || strstr(config, "=m\r");
-}
+	struct config_line line;
 
-static bool looks_like_config(const char *text, size_t size)
-{
-	if (strlen(text) != size)
-		return false;
-	for (const char *line = first_line(text); *line; line = next_line(line))
-		if (starts_with(line, "CONFIG_") || starts_with(line, "# CONFIG_"))
+	while (config_next(&config, &line))
+		if (*line.value == 'm')
 			return true;
 	return false;
+}
+
+static bool looks_like_config(const char *text)
+{
+	struct config_line line;
+
+	return config_next(&text, &line);
 }
 
 int config_read(const char *path, char **config)
@@ -74,14 +104,15 @@ int config_read(const char *path, char **config)
 	if (error == -EFBIG)
 		return refuse_too_large(path, CONFIG_SIZE_MAX);
 	if (error)
-		return fail("%s: %s; name the kernel's .config", path, strerror(-error));
+		return fail("%s: %s; " ADVICE, path, strerror(-error));
 	blob.data = (uint8_t *)data;
 	if (decompress_blob(path, CONFIG_SIZE_MAX, &blob))
 		return failure();
-	text = xasprintf("%.*s", (int)blob.size, (const char *)blob.data);
-	if (!looks_like_config(text, blob.size))
-		return fail("%s is no kernel config, which is UTF-8 text with CONFIG_ lines; name "
-			    "the kernel's .config",
+	text = memcpy(xcalloc(blob.size + 1, 1), blob.data, blob.size);
+	if (text_decode(path, "it is no kernel config, so " ADVICE, &text, blob.size))
+		return failure();
+	if (!looks_like_config(text))
+		return fail("%s is no kernel config, which is text with CONFIG_ lines; " ADVICE,
 			    path);
 	*config = xstrdup(text);
 	return 0;
@@ -169,7 +200,8 @@ static char *read_if_it_belongs(const char *file, bool named_for_it, const char 
 	size_t size;
 
 	if (stat(file, &status) || !S_ISREG(status.st_mode) ||
-	    read_file(file, CONFIG_SIZE_MAX, &config, &size) || !looks_like_config(config, size))
+	    read_file(file, CONFIG_SIZE_MAX, &config, &size) || strlen(config) != size ||
+	    !looks_like_config(config))
 		return NULL;
 	version = config_version(config);
 	if (!named_for_it && (!version || !(mentions_version(image->release, version) ||

@@ -352,6 +352,17 @@ void image_drop_closed(void);
 
 #define CONFIG_SIZE_MAX (8 * MIB)
 
+/* A line that sets a symbol. Neither text ends with a NUL. */
+struct config_line {
+	const char *symbol; /* with "CONFIG_" */
+	const char *value;  /* as it is written, and "n" for "is not set" */
+	int symbol_length, value_length;
+};
+
+/* Finds the next such line, and moves *rest past it. Returns false at the end. */
+bool config_next(const char **rest, struct config_line *line);
+/* Whether the config says that the symbol is off, which is more than not naming it. */
+bool config_turns_off(const char *config, const char *symbol);
 /* What follows "CONFIG_X=", without quotes. NULL if the symbol, given with its prefix, is unset. */
 char *config_value(const char *config, const char *symbol);
 /* Whether the symbol is "y". */
@@ -449,29 +460,10 @@ int modules_folder_survey(const char *folder, const char *release, uint64_t *byt
 int module_check_release(const char *path, const void *data, size_t size, const char *release);
 
 /*
- * scan/array.c
+ * scan/addresses.c
  *
- * Growing arrays of any type. All zero is an empty one, and free(items) ends it.
+ * Sorting and searching an ARRAY_OF() by address.
  */
-
-#define ARRAY_OF(type) \
-	struct { \
-		type *items; \
-		size_t count, capacity; \
-	}
-
-static inline void *array_room(void *items, size_t count, size_t *capacity, size_t item_size)
-{
-	if (count < *capacity)
-		return items;
-	*capacity = count * 2 + 16;
-	return xreallocarray(items, *capacity, item_size);
-}
-
-#define array_add(array, ...) \
-	((array)->items = array_room((array)->items, (array)->count, &(array)->capacity, \
-				     sizeof(*(array)->items)), \
-	 (array)->items[(array)->count++] = (__VA_ARGS__))
 
 /* These two are for items that are, or begin with, a uint64_t address. */
 #define array_sort(array) sort_by_address((array)->items, (array)->count, sizeof(*(array)->items))

@@ -82,8 +82,7 @@ static void add_part(struct parts *parts, const char *path)
 		return;
 	}
 	part.path = xstrdup(path);
-	parts->items = xreallocarray(parts->items, parts->count + 1, sizeof(part));
-	parts->items[parts->count++] = part;
+	*APPEND(parts->items, parts->count) = part;
 }
 
 static void add_neighbours(struct parts *parts, const char *folder)

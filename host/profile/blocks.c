@@ -2,10 +2,6 @@
 #include "host/base/base.h"
 #include "host/profile/private.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-
 struct reading {
 	struct block_map *map;
 	struct block block;
@@ -37,7 +33,7 @@ static void take_line(struct reading *reading, char *line)
 
 static void take_listing(int fd, struct block_map *map)
 {
-	auto_fclose FILE *listing = fdopen(fd, "r");
+	auto_fclose FILE *listing = fdopen(dup(fd), "r");
 	struct reading reading = { .map = map };
 	auto_free char *line = NULL;
 	size_t size = 0;
@@ -51,21 +47,13 @@ static int list_blocks(const char *readobj, const char *path, struct block_map *
 {
 	auto_free char *file = xasprintf("%s%s", *path == '-' ? "./" : "", path);
 	const char *argv[] = { readobj, "--bb-addr-map", file, NULL };
-	posix_spawn_file_actions_t actions;
-	int ends[2], status = 0, err;
-	pid_t child;
+	struct process process = { .argv = argv };
+	int err = process_start(&process);
 
-	if (pipe2(ends, O_CLOEXEC))
-		return fail("can't run %s: %s", readobj, strerror(errno));
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-	err = posix_spawnp(&child, readobj, &actions, NULL, (char *const *)argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	close(ends[1]);
-	take_listing(ends[0], map);
 	if (err)
-		return fail("can't run %s: %s", readobj, strerror(err));
-	if (waitpid(child, &status, 0) < 0 || status || !map->blocks.count)
+		return fail("can't run %s: %s", readobj, strerror(-err));
+	take_listing(process.output, map);
+	if (process_wait(&process) || !map->blocks.count)
 		return fail("%s can't list the basic blocks of %s; install the LLVM that built it",
 			    readobj, path);
 	return 0;

@@ -45,8 +45,7 @@ static struct sweep_section *add_copy(struct sections *sections,
 {
 	struct sweep_section *copy;
 
-	sections->items = xreallocarray(sections->items, sections->count + 1, sizeof(*copy));
-	copy = &sections->items[sections->count++];
+	copy = APPEND(sections->items, sections->count);
 	*copy = (struct sweep_section){ .name = xasprintf("%s%s%s", section->name, infix, label),
 					.line = section->line };
 	for (size_t i = 0; i < section->count; i++)

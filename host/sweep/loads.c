@@ -60,9 +60,7 @@ static bool add_recipe(struct sweep *sweep, const char *name)
 	recipe_names(&recipes);
 	if (!strlist_has(&recipes, name))
 		return false;
-	sweep->payloads =
-		xreallocarray(sweep->payloads, sweep->payload_count + 1, sizeof(*payload));
-	payload = &sweep->payloads[sweep->payload_count++];
+	payload = APPEND(sweep->payloads, sweep->payload_count);
 	*payload = (struct payload){ .section = { .name = xstrdup(name), .line = loads->line } };
 	section_set(&payload->section, "recipe", name)->host_only = true;
 	add_load(sweep, name);

@@ -29,9 +29,7 @@ struct sweep_value *section_set(struct sweep_section *section, const char *key, 
 	char *copy = xstrdup(value);
 
 	if (!entry) {
-		section->values = xreallocarray(section->values, section->count + 1,
-						sizeof(*section->values));
-		entry = &section->values[section->count++];
+		entry = APPEND(section->values, section->count);
 		*entry = (struct sweep_value){ .key = xstrdup(key) };
 	}
 	free(entry->value);

@@ -58,7 +58,7 @@ static int open_payload(struct reader *reader, const char *name)
 			    twin->section.name, twin->section.line);
 	if (sweep->payload_count == MOST_PAYLOADS)
 		return fail("a sweep may have %d [load] sections; split this one", MOST_PAYLOADS);
-	reader->section = &sweep->payloads[sweep->payload_count++].section;
+	reader->section = &APPEND(sweep->payloads, sweep->payload_count)->section;
 	reader->scope = KEY_OF_LOAD;
 	return 0;
 }
@@ -168,7 +168,6 @@ int sweep_read(const char *path, struct sweep *sweep)
 	*sweep = (struct sweep){
 		.path = xstrdup(path),
 		.variants = xcalloc(PLAN_MAX_VARIANTS, sizeof(*sweep->variants)),
-		.payloads = xcalloc(MOST_PAYLOADS, sizeof(*sweep->payloads)),
 	};
 	err = ini_read(path, &(struct ini_handler){ on_section, on_value, &reader });
 	if (!err)

@@ -207,7 +207,7 @@ int machine_parse(const char *text, size_t size, const struct machine **machine,
 	if (!capture)
 		return -ENOMEM;
 	capture->machine.source = &source;
-	err = capture_decode(text, size, &capture->text);
+	err = capture_clean(text, size, &capture->text);
 	if (!err)
 		err = too_many_lines(capture->text) ? -EFBIG : index_lines(capture, &found);
 	if (strays)
@@ -217,13 +217,4 @@ int machine_parse(const char *text, size_t size, const struct machine **machine,
 	else
 		*machine = &capture->machine;
 	return err;
-}
-
-int machine_load(const char *path, const struct machine **machine, struct capture_strays *strays)
-{
-	auto_free char *text = NULL;
-	size_t size = 0;
-	int err = read_file(path, CAPTURE_MAX_BYTES, &text, &size);
-
-	return err ? err : machine_parse(text, size, machine, strays);
 }

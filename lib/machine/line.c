@@ -7,22 +7,8 @@
 
 #define DIGITS "0123456789"
 #define NAME_LETTERS DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.-"
-#define NO_BREAK_SPACE "\xc2\xa0"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* A capture is ASCII, so UTF-16 needs no more than its low bytes. */
-static void narrow(char *text, const char *bytes, size_t size, size_t low)
-{
-	for (size_t i = 2; i + 1 < size; i += 2) {
-		unsigned char letter = (unsigned char)bytes[i + low];
-
-		if (bytes[i + 1 - low] || !letter || letter > 0x7f)
-			letter = letter == 0xa0 ? ' ' : '?';
-		*text++ = (char)letter;
-	}
-}
-
-/* Takes out what editors, web pages and grep's colours put in. */
+/* Takes out what terminals and grep's colours put in. */
 static void make_plain(char *text)
 {
 	char *out = text;
@@ -33,11 +19,6 @@ static void make_plain(char *text)
 		} else if (text[0] == '\033' && text[1] == '[') {
 			text += 2 + strspn(text + 2, DIGITS ";?");
 			text += isalpha((unsigned char)*text) != 0;
-		} else if (*text == '\xef' && starts_with(text, BYTE_ORDER_MARK)) {
-			text += strlen(BYTE_ORDER_MARK);
-		} else if (*text == '\xc2' && starts_with(text, NO_BREAK_SPACE)) {
-			text += strlen(NO_BREAK_SPACE);
-			*out++ = ' ';
 		} else if (*text == '\r') {
 			text += strspn(text, "\r");
 			text += *text == '\n';
@@ -51,20 +32,13 @@ static void make_plain(char *text)
 	*out = '\0';
 }
 
-int capture_decode(const char *bytes, size_t size, char **text)
+int capture_clean(const char *bytes, size_t size, char **text)
 {
-	bool little = size >= 2 && !memcmp(bytes, "\xff\xfe", 2);
-	bool big = size >= 2 && !memcmp(bytes, "\xfe\xff", 2);
-
-	if (!little && !big && memchr(bytes, '\0', size))
+	if (memchr(bytes, '\0', size))
 		return -EILSEQ;
-	*text = calloc(size + 1, 1);
+	*text = strndup(bytes, size);
 	if (!*text)
 		return -ENOMEM;
-	if (little || big)
-		narrow(*text, bytes, size, big);
-	else
-		memcpy(*text, bytes, size);
 	make_plain(*text);
 	return 0;
 }

@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
-/* Plain text in new memory, from UTF-8 or UTF-16, with '\n' for line ends. -EILSEQ if not text. */
-int capture_decode(const char *bytes, size_t size, char **text);
+/* A copy without control codes, with '\n' for line ends. -EILSEQ if not text. */
+int capture_clean(const char *bytes, size_t size, char **text);
 
 enum capture_line {
 	CAPTURE_BLANK, /* or a comment */

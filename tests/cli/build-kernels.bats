@@ -139,6 +139,16 @@ load ../build/common
 	holds "$(cat messages)" 's.ini:4: linux has no branch, tag or commit "v9"'
 }
 
+@test "what git writes to stderr is neither a commit nor a change" {
+	git -C linux init -q
+	git -C linux add .
+	git -C linux commit -qm one
+	program git "$(command -v git) \"\$@\" || exit" 'echo "warning: noise" >&2'
+	sweep
+	build 0
+	same "6.12.0-test, git $(git -C linux rev-parse --short=12 HEAD)" "$(fact a .revision)"
+}
+
 @test "post_link rewrites the kernel that is packed, and must do so" {
 	# shellcheck disable=SC2016 # the script's own
 	echo 'objcopy --add-symbol bolted=.text:0 "$VMLINUX"' >bolt.sh

@@ -64,8 +64,18 @@ refused() {
 	{ printf '\xef\xbb\xbf' && clean; } | sed 's/$/\r/' | as_clean
 	clean | tr '\n' '\r' | as_clean
 	clean | tr , '\t' | iconv -f UTF-8 -t UTF-16 | as_clean
-	clean | iconv -f UTF-8 -t WINDOWS-1252 | as_clean
 	clean | head -c -1 | as_clean
+}
+
+@test "a byte that is not UTF-8 costs that one character, and its line is named" {
+	clean | LC_ALL=C sed '1s/$/,note/; 3s/$/,caf\xe9/' | as_clean
+	clean | LC_ALL=C sed 's/old/\xc3\xa9t\xe9/; $a 8,\xc3\xa9t\xe8,1' >in.csv
+	report 0 in.csv "${columns[@]}" --json
+	holds "$output" 'in.csv:2: a byte is not UTF-8'
+	is '["ét?",4,"né",3,"ét?",1]' '[.metrics[0].variants[] | .name, .boots]'
+	clean | iconv -f UTF-8 -t WINDOWS-1252 >in.csv
+	report 0 in.csv "${columns[@]}" --json
+	is '["old",4,"n?",3]' '[.metrics[0].variants[] | .name, .boots]'
 }
 
 @test "titles, empty rows, repeated headers and totals" {

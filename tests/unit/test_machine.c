@@ -69,7 +69,7 @@ static void colons_may_be_in_paths_and_in_values(void **state)
 
 static void a_paste_gives_what_it_can(void **state)
 {
-	static const char text[] = "\xef\xbb\xbf```\r\n"
+	static const char text[] = "```\r\n"
 				   "me@box:~$ grep . */*\r\n"
 				   "> state1/name:C1 \r\n"
 				   "    ./cpu3/cpuidle/state0/name:POLL\r\n"

@@ -134,40 +134,6 @@ static void figures_as_people_write_them(void **state)
 	assert_int_equal(read_figure("N/A").kind, FIGURE_MISSING);
 }
 
-static void digits_read_back(void **state)
-{
-	static const struct {
-		double value;
-		const char *text;
-	} cases[] = {
-		{ -0.0, "0" },
-		{ 1, "1" },
-		{ 1000, "1000" },
-		{ -10.25, "-10.25" },
-		{ 0.00012, "0.00012" },
-		{ 1.5e-7, "1.5e-7" },
-		{ 1e12, "1e12" },
-		{ 0.9999999999999, "1" },
-		{ 999999999999, "999999999999" },
-		{ 1.0 / 3, "0.333333333333" },
-		{ 1e-300, "1e-300" },
-	};
-	struct noise noise = noise_from(1);
-	char text[DIGITS_MAX];
-
-	(void)state;
-	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		format_digits(cases[i].value, text);
-		assert_string_equal(text, cases[i].text);
-	}
-	for (int i = 0; i < 60000; i++) {
-		double value = (i < 600 ? 1 : noise_next(&noise)) * pow(10, i % 600 - 300);
-
-		format_digits(value, text);
-		assert_near(strtod(text, NULL) / value, 1, 6e-12);
-	}
-}
-
 static void text_is_made_printable(void **state)
 {
 	auto_free char *text = printable("a\033[31m\tb\xc2\x9b é\xe9 \xed\xa0\x80 \xc0\xaf 日");
@@ -186,7 +152,6 @@ int main(void)
 		cmocka_unit_test(table_follows_the_integral),
 		cmocka_unit_test(selection_agrees_with_sorting),
 		cmocka_unit_test(figures_as_people_write_them),
-		cmocka_unit_test(digits_read_back),
 		cmocka_unit_test(text_is_made_printable),
 	};
 

@@ -149,11 +149,8 @@ char *idle_model_parse(const struct idle_sources *sources, const char *word, uin
 static void driver_split(struct driver *driver)
 {
 	driver->copy = xstrdup(driver->sources->driver);
-	for (char *rest = driver->copy; rest && *rest; driver->count++) {
-		driver->lines =
-			xreallocarray(driver->lines, driver->count + 1, sizeof(struct line));
-		driver->lines[driver->count] = (struct line){ .text = strsep(&rest, "\n") };
-	}
+	for (char *rest = driver->copy; rest && *rest;)
+		APPEND(driver->lines, driver->count)->text = strsep(&rest, "\n");
 }
 
 static void driver_free(struct driver *driver)

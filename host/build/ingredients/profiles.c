@@ -1,6 +1,7 @@
 /* The keys of a profile-guided round: "profile", "autofdo" and "propeller" (docs/profile.md). */
 #include "host/base/base.h"
 #include "host/build/private.h"
+#include "host/kernel/kernel.h"
 #include "probes/profile/profile.h"
 
 /* The releases of Clang are those of the kernel's Documentation/dev-tools. */
@@ -136,7 +137,7 @@ static int choose_training(struct build *build, const char *name)
 
 static bool leaves_out_amd(const struct build *build)
 {
-	bool out = build->base_text && strstr(build->base_text, "# CONFIG_CPU_SUP_AMD is not set");
+	bool out = build->base_text && config_turns_off(build->base_text, "CONFIG_CPU_SUP_AMD");
 
 	for (size_t i = 0; i < build->layer_count; i++)
 		out |= strlist_has(&build->layers[i].options, "CONFIG_CPU_SUP_AMD=n");

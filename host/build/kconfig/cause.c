@@ -51,10 +51,9 @@ static void reach_all(struct walk *walk, const struct strlist *conditions)
 static bool is_given_up(const struct cause_question *question, const struct kconfig_symbol *symbol,
 			const struct strlist *unmet)
 {
-	auto_free char *line = xasprintf("# %s is not set", symbol->name);
 	auto_strlist struct strlist now_unmet = { 0 };
 
-	if (strstr(question->asked, line) ||
+	if (config_turns_off(question->asked, symbol->name) ||
 	    kconfig_chosen(question->kconfig, symbol, question->asked))
 		return true;
 	expression_find_unmet(&symbol->depends, TRISTATE_MODULE, question->chosen, &now_unmet);

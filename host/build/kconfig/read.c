@@ -114,10 +114,7 @@ static void open_symbol(struct reader *reader, const char *name)
 	struct kconfig *kconfig = reader->kconfig;
 	struct kconfig_symbol *symbol;
 
-	if ((kconfig->count & (kconfig->count - 1)) == 0)
-		kconfig->symbols =
-			xreallocarray(kconfig->symbols, 2 * kconfig->count + 1, sizeof(*symbol));
-	symbol = reader->entry = &kconfig->symbols[kconfig->count++];
+	symbol = reader->entry = APPEND(kconfig->symbols, kconfig->count);
 	*symbol = (struct kconfig_symbol){ .name = xasprintf("CONFIG_%s", name) };
 	for (size_t i = 0; i < reader->block_count; i++) {
 		add_all(&symbol->depends, &reader->blocks[i].depends);

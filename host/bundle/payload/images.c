@@ -39,7 +39,7 @@ static int add_root(struct gathering *gathering, struct payload_writer *writer)
 static int add_packages(struct gathering *gathering, struct payload_writer *writer)
 {
 	auto_strlist struct strlist argv = { 0 }, lines = { 0 };
-	auto_free char *script = NULL, *output = NULL;
+	auto_free char *script = NULL, *output = NULL, *errors = NULL;
 	const struct strlist *names = &keys_at(gathering, "packages")->packages;
 	int err;
 
@@ -52,11 +52,11 @@ static int add_packages(struct gathering *gathering, struct payload_writer *writ
 	xadd(&argv, script);
 	for (size_t i = 0; i < names->count; i++)
 		xadd(&argv, names->items[i]);
-	err = tool_ask((const char *const *)argv.items, &output);
+	err = tool_ask_with_errors((const char *const *)argv.items, &output, &errors);
 	if (stop_asked())
 		return -EINTR;
-	xsplit(&lines, output ? output : "", "\n");
-	if (err || !lines.count) {
+	xsplit(&lines, err || !*output ? errors : output, "\n");
+	if (err || !*output || !lines.count) {
 		auto_free char *said = xjoin(&lines, "\n  ");
 
 		return fail("can't unpack the packages:\n  %s", said);
@@ -163,9 +163,7 @@ static struct payload_image keep(struct payloads *payloads, struct payload_image
 		if (payloads->images[i].size == image.size &&
 		    payloads->images[i].digest == image.digest)
 			return payloads->images[i];
-	payloads->images =
-		xreallocarray(payloads->images, payloads->image_count + 1, sizeof(image));
-	payloads->images[payloads->image_count++] = image;
+	*APPEND(payloads->images, payloads->image_count) = image;
 	payloads->bytes += image.size;
 	return image;
 }

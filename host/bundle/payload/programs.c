@@ -15,32 +15,17 @@ static void add_once(struct strlist *list, const char *text)
 		xadd(list, text);
 }
 
-static bool is_program(const char *path)
-{
-	return is_file(path) && access(path, X_OK) == 0;
-}
-
 static char *locate(const char *name, const char *folder)
 {
-	const char *home = getenv("HOME"), *search = getenv("PATH");
-	auto_strlist struct strlist folders = { 0 };
+	const char *home = getenv("HOME");
+	char *found;
 
 	if (starts_with(name, "~/") && home)
 		return xasprintf("%s%s", home, name + 1);
 	if (*name == '/')
 		return xstrdup(name);
-	if (!strchr(name, '/')) {
-		xsplit(&folders, search ? search : "/usr/bin:/bin", ":");
-		xsplit(&folders, "/usr/sbin:/sbin", ":");
-	}
-	for (size_t i = 0; i < folders.count; i++) {
-		char *path = xasprintf("%s/%s", folders.items[i], name);
-
-		if (is_program(path))
-			return path;
-		free(path);
-	}
-	return xasprintf("%s/%s", folder, name);
+	found = strchr(name, '/') ? NULL : find_program(name);
+	return found ? found : xasprintf("%s/%s", folder, name);
 }
 
 /* It keeps its real path, from which $ORIGIN and its own data are found. */
@@ -80,17 +65,21 @@ static void add_library(struct payload_programs *programs, const char *listed)
 static int add_libraries(struct payload_programs *programs, const char *path, const char *loader)
 {
 	auto_strlist struct strlist lines = { 0 };
-	auto_free char *real = realpath(path, NULL), *output = NULL;
+	auto_free char *real = realpath(path, NULL), *output = NULL, *errors = NULL;
+	const char *said;
+	int err;
 
 	if (!is_program(loader))
 		return fail("%s needs the dynamic loader %s, which this machine lacks; bring it "
 			    "with \"root\"",
 			    path, loader);
-	if (tool_ask((const char *[]){ loader, "--list", real, NULL }, &output) ||
-	    strstr(output, "=> not found"))
+	err = tool_ask_with_errors((const char *[]){ loader, "--list", real, NULL }, &output,
+				   &errors);
+	said = *errors ? errors : output;
+	if (err || strstr(output, "=> not found"))
 		return fail("%s can't start on this machine, so its libraries can't be taken from "
 			    "here: %.*s",
-			    path, output ? (int)strcspn(output, "\n") : 0, output ? output : "");
+			    path, (int)strcspn(said, "\n"), said);
 	add_once(&programs->files, loader);
 	xsplit(&lines, output, "\n");
 	for (size_t i = 0; i < lines.count; i++) {

@@ -118,9 +118,7 @@ static void list_if_demanding(struct scan_result *result, const struct scan_judg
 		return;
 	module.path = xstrdup(origin.module);
 	evidence_add(&module.evidence, commonest, origin);
-	result->modules =
-		xreallocarray(result->modules, result->module_count + 1, sizeof(*result->modules));
-	result->modules[result->module_count++] = module;
+	*APPEND(result->modules, result->module_count) = module;
 }
 
 static int scan_module(struct job *job, struct memo *memo, const char *name, struct blob *file)

@@ -4,7 +4,7 @@
 struct lab_device *lab_device_add(struct lab_device_list *list, const char *type,
 				  const char *device)
 {
-	list->items = xreallocarray(list->items, list->count + 1, sizeof(*list->items));
+	list->items = array_grow(list->items, list->count, sizeof(*list->items));
 	list->items[list->count] = (struct lab_device){ .name = xstrdup(device ? device : type),
 							.type = xstrdup(type),
 							.device = device ? xstrdup(device) : NULL,

@@ -71,11 +71,12 @@ static void end_file(struct importer *importer)
 
 static int read_one(struct importer *importer, const struct strlist *wanted)
 {
-	auto_free char *text = read_text(importer->path);
+	auto_free char *text = NULL;
 	unsigned int open_quote = 0;
 	int err;
 
-	if (!text || header_find(importer->path, text, wanted, &importer->header) ||
+	if (csv_read_file(importer->path, &text) ||
+	    header_find(importer->path, text, wanted, &importer->header) ||
 	    find_columns(importer, wanted))
 		return -EINVAL;
 	err = each_row(text, importer->header.delimiter, import_row, importer, &open_quote);

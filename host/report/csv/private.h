@@ -9,16 +9,13 @@
 #include <stdint.h>
 
 /*
- * decode.c
+ * file.c
  *
- * A text file as editors and spreadsheets save it.
+ * The text of a CSV file.
  */
 
-/*
- * Reads UTF-8, UTF-16 or Windows-1252 and gives UTF-8 with no byte-order mark, in new memory. Says
- * what is wrong and returns NULL for a file that is no text.
- */
-char *read_text(const char *path);
+/* Says what is wrong with a file that is no CSV, and warns of bytes that are not UTF-8. */
+int csv_read_file(const char *path, char **text);
 
 /*
  * figure.c

@@ -1,7 +1,6 @@
 #include "host/base/base.h"
 #include "host/report/csv/private.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 
 struct reader {

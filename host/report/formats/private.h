@@ -43,17 +43,6 @@ void suites_free(struct suites *suites);
 size_t suite_count(const struct suite *suite, enum case_result result);
 
 /*
- * digits.c
- *
- * Numbers as text, for a report that holds a million of them: printf() took most of its time.
- */
-
-#define DIGITS_MAX 32
-
-/* Writes a finite value with 12 significant digits, much as "%.12g" does. */
-void format_digits(double value, char text[DIGITS_MAX]);
-
-/*
  * stream.c
  *
  * JSON that is written as it is made. With 100 variants and 50 metrics a report has a quarter of a

@@ -91,11 +91,11 @@ void stream_text(struct stream *stream, const char *key, const char *text)
 
 void stream_number(struct stream *stream, const char *key, double value)
 {
-	char number[DIGITS_MAX] = "null";
+	char number[32] = "null";
 
 	start_member(stream, key);
 	if (isfinite(value))
-		format_digits(value, number);
+		strfromd(number, sizeof(number), "%.12g", value == 0 ? 0 : value);
 	fputs_unlocked(number, stream->out);
 }
 

@@ -88,8 +88,6 @@ const char *tone_class(enum tone tone);
  * Text from users and kernels, made safe to show.
  */
 
-/* Decodes one character of UTF-8, and returns its length; 0 if the bytes are no such thing. */
-size_t utf8_decode(const char *text, uint32_t *code);
 /*
  * A copy on one line, in which damaged UTF-8, control characters and the marks that turn the
  * direction of writing are '?'.

@@ -67,20 +67,20 @@ static void check_numbers(struct input *input, uint32_t cpu)
 
 static int input_read(const char *path, struct input *input)
 {
-	bool piped = streq(path, "-");
 	struct capture_strays strays = { 0 };
-	int err = machine_load(piped ? "/dev/stdin" : path, &input->machine, &strays);
+	auto_free char *text = NULL;
+	int err = read_plain_text(path, "unpack it if it is compressed, or " HOW_TO_CAPTURE, &text);
 
-	input->name = piped ? "standard input" : path;
+	if (err)
+		return err;
+	input->name = streq(path, "-") ? "standard input" : path;
+	err = machine_parse(text, strlen(text), &input->machine, &strays);
 	if (err == -ENODATA)
 		return fail("%s is no capture, as no line is a PATH:VALUE of /sys, /proc or "
 			    "/dev; " HOW_TO_CAPTURE,
 			    input->name);
 	if (err == -EFBIG)
 		return fail(CAPTURE_TOO_LARGE, input->name);
-	if (err == -EILSEQ)
-		return fail("%s is not text; unpack it if it is compressed, or " HOW_TO_CAPTURE,
-			    input->name);
 	if (!err)
 		err = setup_read(input->machine, &input->setup);
 	if (err)

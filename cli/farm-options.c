@@ -58,14 +58,14 @@ static void split_lists(struct strlist *values)
 static int check_jobs(const struct farm_options *options)
 {
 	const struct job_settings *settings = &options->settings;
-	const struct wish *wish = &options->wish;
+	const struct device_choice *choice = &options->choice;
 
-	if (!wish->devices.count && !wish->types.count && !wish->all_of.count)
+	if (!choice->devices.count && !choice->types.count && !choice->all_of.count)
 		return fail("name the machines with --device, --device-type or --all-of");
-	if (wish->tags.count && !wish->types.count && !wish->all_of.count)
+	if (choice->tags.count && !choice->types.count && !choice->all_of.count)
 		return fail("--tag narrows --device-type and --all-of; --device needs none");
-	if (wish->method && !method_is_known(wish->method))
-		return fail("--boot takes " METHOD_NAMES ", not \"%s\"", wish->method);
+	if (choice->method && !method_is_known(choice->method))
+		return fail("--boot takes " METHOD_NAMES ", not \"%s\"", choice->method);
 	if (!settings->url ||
 	    (!starts_with(settings->url, "http://") && !starts_with(settings->url, "https://") &&
 	     !starts_with(settings->url, "file:///")))
@@ -95,7 +95,7 @@ static int check(const struct farm_options *options)
 		return fail("--server and --identity both name a server; give one");
 	if (options->dry_run + options->cancel + (options->log != NULL) > 1)
 		return fail("give only one of --dry-run, --cancel and --log");
-	if (options->log && (has_server || options->wish.types.count != 1))
+	if (options->log && (has_server || options->choice.types.count != 1))
 		return fail("--log reads the job of one --device-type, and asks no server");
 	if (!has_server && !options->dry_run && !options->log)
 		return fail("name the LAVA server with --server URL, or with --identity NAME from "
@@ -109,7 +109,7 @@ int farm_options_read(const struct command *command, int argc, char **argv,
 		      struct farm_options *options)
 {
 	struct job_settings *settings = &options->settings;
-	struct wish *wish = &options->wish;
+	struct device_choice *choice = &options->choice;
 	struct numbers numbers = { 0 };
 	const struct command_option table[] = {
 		{ "output", 'o', "DIR", "for files/, jobs/ and logs/", .value = &options->output },
@@ -120,15 +120,15 @@ int farm_options_read(const struct command *command, int argc, char **argv,
 		{ "identity", 0, "NAME", "the server and the token, from lavacli's settings",
 		  .value = &options->identity },
 		{ "device", 0, "NAME,...", "run the sweep on each of these",
-		  .values = &wish->devices },
+		  .values = &choice->devices },
 		{ "device-type", 0, "TYPE,...", "and on one device of each type, which LAVA picks",
-		  .values = &wish->types },
+		  .values = &choice->types },
 		{ "all-of", 0, "TYPE,...", "and on every working device of each type",
-		  .values = &wish->all_of },
+		  .values = &choice->all_of },
 		{ "tag", 0, "TAG,...", "of a type, only devices with these tags",
-		  .values = &wish->tags },
+		  .values = &choice->tags },
 		{ "boot", 0, "METHOD", METHOD_NAMES " (default: as the device does)",
-		  .value = &wish->method },
+		  .value = &choice->method },
 		{ "context", 0, "KEY=VALUE", "for the jobs' context; may be repeated",
 		  .values = &settings->context },
 		{ "priority", 0, "P", "low, medium, high or 0 to 100",
@@ -154,19 +154,19 @@ int farm_options_read(const struct command *command, int argc, char **argv,
 	};
 
 	command_parse(command, table, argc, argv, &options->operands);
-	split_lists(&wish->devices);
-	split_lists(&wish->types);
-	split_lists(&wish->all_of);
-	split_lists(&wish->tags);
+	split_lists(&choice->devices);
+	split_lists(&choice->types);
+	split_lists(&choice->all_of);
+	split_lists(&choice->tags);
 	return read_numbers(&numbers, options) ? -EINVAL : check(options);
 }
 
 void farm_options_free(struct farm_options *options)
 {
 	strlist_free(&options->operands);
-	strlist_free(&options->wish.devices);
-	strlist_free(&options->wish.types);
-	strlist_free(&options->wish.all_of);
-	strlist_free(&options->wish.tags);
+	strlist_free(&options->choice.devices);
+	strlist_free(&options->choice.types);
+	strlist_free(&options->choice.all_of);
+	strlist_free(&options->choice.tags);
 	strlist_free(&options->settings.context);
 }

@@ -25,7 +25,7 @@ static bool heads_a_report(const char *text)
 }
 
 /* Documentation/ABI/testing/dev-kmsg: "PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;TEXT" */
-static void take_line(struct journal *journal, char *line)
+static void take_line(struct record_queue *queue, char *line)
 {
 	char *text = line, *fields = strsep(&text, ";");
 	uint64_t numbers[3] = { 0 };
@@ -47,10 +47,10 @@ static void take_line(struct journal *journal, char *line)
 	record_add_u64(&record, "level", numbers[0] % LEVELS);
 	record_add_double(&record, "time", (double)numbers[2] / 1e6);
 	record_addf(&record, "text", "%.*s", LONGEST_TEXT, text);
-	journal_add(journal, record.text);
+	record_queue_add(queue, record.text);
 }
 
-void klog_collect(struct journal *journal)
+void klog_collect(struct record_queue *queue)
 {
 	static int kmsg = -1;
 	/* A kernel that logs without pause must not keep us here. */
@@ -68,11 +68,11 @@ void klog_collect(struct journal *journal)
 		if (got <= 0)
 			break;
 		line[got] = '\0';
-		take_line(journal, line);
+		take_line(queue, line);
 	}
 }
 
-void klog_finish(struct journal *journal)
+void klog_finish(struct record_queue *queue)
 {
 	/* By bit: Documentation/admin-guide/tainted-kernels.rst */
 	static const char letters[] = "PFSRMBUDAWCIOELKXTNJ";
@@ -80,9 +80,9 @@ void klog_finish(struct journal *journal)
 	struct record record;
 	uint64_t taint = 0;
 
-	klog_collect(journal);
+	klog_collect(queue);
 	if (dropped)
-		journal_note(journal, "%u more lines of kernel warnings were not kept", dropped);
+		record_queue_note(queue, "%u more lines of kernel warnings were not kept", dropped);
 	if (read_value("/proc/sys/kernel/tainted", text, sizeof(text)) || parse_u64(text, &taint))
 		return;
 	for (size_t bit = 0, length = 0; letters[bit]; bit++)
@@ -91,5 +91,5 @@ void klog_finish(struct journal *journal)
 	record_start(&record, "taint");
 	record_add_u64(&record, "value", taint);
 	record_add(&record, "flags", flags);
-	journal_add(journal, record.text);
+	record_queue_add(queue, record.text);
 }

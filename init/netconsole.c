@@ -101,9 +101,9 @@ static void load_kernels_netconsole(void)
 	modules_load_with(NETCONSOLE_MODULE, options);
 }
 
-void netconsole_start(struct journal *journal)
+void netconsole_start(struct record_queue *queue)
 {
-	const uint64_t now = now_ns(), deadline = journal->boot->deadline;
+	const uint64_t now = now_ns(), deadline = queue->boot->deadline;
 
 	/* A network that never comes leaves the slot half of its time. */
 	if (fd >= 0)
@@ -111,7 +111,7 @@ void netconsole_start(struct journal *journal)
 	if (problem) {
 		fd = -1;
 		console_say("no netconsole: %s", problem);
-		journal_note(journal, "no netconsole: %s", problem);
+		record_queue_note(queue, "no netconsole: %s", problem);
 	} else if (fd >= 0) {
 		load_kernels_netconsole();
 		for (size_t i = 0, count = backlog.count; i < count; i++)

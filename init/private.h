@@ -117,12 +117,12 @@ const char *disks_refusal(const struct disks *disks, char *text, size_t size);
 void identity_add(const struct boot *boot, struct record *record);
 
 /*
- * journal.c
+ * record-queue.c
  *
  * A slot's records: kept in memory, and written out between measurements.
  */
 
-struct journal {
+struct record_queue {
 	const struct boot *boot;
 	struct disks *disks; /* NULL until the store may be written, and after it has failed */
 	struct strlist records;
@@ -130,11 +130,11 @@ struct journal {
 	char unstored[256];	/* why records don't reach the store */
 };
 
-void journal_add(struct journal *journal, const char *record);
+void record_queue_add(struct record_queue *queue, const char *record);
 /* Adds a "note" record. */
-void journal_note(struct journal *journal, const char *format, ...) PRINTF(2, 3);
+void record_queue_note(struct record_queue *queue, const char *format, ...) PRINTF(2, 3);
 /* Writes what is new to the store and the console, and waits until both have it. */
-void journal_flush(struct journal *journal);
+void record_queue_flush(struct record_queue *queue);
 
 /*
  * kexec.c
@@ -146,9 +146,9 @@ void journal_flush(struct journal *journal);
  * Loads the kernel of the next slot that the skip table allows. Returns that slot, or 0 if the
  * firmware's loader is to go on; where that is for a failure, a note says so.
  */
-uint32_t kexec_load_next(struct journal *journal);
+uint32_t kexec_load_next(struct record_queue *queue);
 /* Marks that slot as tried, as a loader would. Only if this works may its kernel start. */
-bool kexec_commit(const struct journal *journal, uint32_t slot);
+bool kexec_commit(const struct record_queue *queue, uint32_t slot);
 
 /*
  * keyboard.c
@@ -174,9 +174,9 @@ bool keyboard_stopped(void);
  */
 
 /* Adds the warnings and worse that the kernel has logged since the last call. */
-void klog_collect(struct journal *journal);
+void klog_collect(struct record_queue *queue);
 /* The same for the last time, and the kernel's taint. */
-void klog_finish(struct journal *journal);
+void klog_finish(struct record_queue *queue);
 
 /*
  * modules.c
@@ -226,7 +226,7 @@ void ensure_node(const char *path, mode_t type, unsigned int major, unsigned int
 /* In PID 1, so that its last word takes the way that the slot has opened. */
 void netconsole_prepare(const struct boot *boot);
 /* Opens the way and sends the lines so far, or notes why it can't. */
-void netconsole_start(struct journal *journal);
+void netconsole_start(struct record_queue *queue);
 /* One whole line. It has left, and been answered if it can be, when this returns. */
 void netconsole_send(const char *line, size_t size);
 
@@ -271,7 +271,7 @@ void progress_show(const struct boot *boot, struct origin origin);
  * certainly is this sweep's is then removed, since the firmware has little room for them.
  * Loading the driver also lets this slot leave a dump of its own.
  */
-void pstore_collect(struct journal *journal, struct origin origin);
+void pstore_collect(struct record_queue *queue, struct origin origin);
 
 /*
  * slot.c
@@ -304,10 +304,11 @@ enum step_result {
 	STEP_STOPPED, /* from outside */
 };
 
-/* Flushes the journal before the probe starts. What the probe emits is left in it, unflushed. */
-enum step_result step_run(struct journal *journal, const struct plan_step *step);
+/* Flushes the record queue before the probe starts. What the probe emits is left in it, unflushed.
+ */
+enum step_result step_run(struct record_queue *queue, const struct plan_step *step);
 /* Loads the modules that a text names, with spaces between. Notes those that the kernel refuses. */
-void step_load_modules(struct journal *journal, const char *names);
+void step_load_modules(struct record_queue *queue, const char *names);
 
 /*
  * watchdog.c
@@ -319,7 +320,7 @@ void step_load_modules(struct journal *journal, const char *names);
 /* Loads the drivers and starts the first hardware watchdog that works, or else softdog. */
 void watchdog_start(const struct boot *boot);
 /* Sees whether it counts, turns the lockup detectors off if so, and puts both on record. */
-void watchdog_prove(struct journal *journal);
+void watchdog_prove(struct record_queue *queue);
 /* After this, nothing needs to wake for half of its timeout. */
 void watchdog_feed(void);
 /* Feeds it if that is due. Returns the earlier of the deadline and the next feeding. */

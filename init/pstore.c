@@ -14,7 +14,7 @@
 /* For a dead slot and the firmware after it. */
 #define SECONDS_A_SLOT 300
 
-static void take_lines(struct journal *journal, char *dump, uint64_t clock)
+static void take_lines(struct record_queue *queue, char *dump, uint64_t clock)
 {
 	static const char *const signs[] = { "Kernel panic - not syncing: ", "RIP: 0010:",
 					     " Comm: " };
@@ -31,8 +31,8 @@ static void take_lines(struct journal *journal, char *dump, uint64_t clock)
 			record_start(&record, "pstore");
 			record_add_u64(&record, "clock", clock);
 			record_addf(&record, "text", "%.*s", LONGEST_LINE, line);
-			if (!strlist_has(&journal->records, record.text)) {
-				journal_add(journal, record.text);
+			if (!strlist_has(&queue->records, record.text)) {
+				record_queue_add(queue, record.text);
 				kept++;
 			}
 		}
@@ -40,7 +40,7 @@ static void take_lines(struct journal *journal, char *dump, uint64_t clock)
 }
 
 /* Adds the names of the dumps that it has read. */
-static void read_dumps(struct journal *journal, DIR *folder, time_t since, struct strlist *names)
+static void read_dumps(struct record_queue *queue, DIR *folder, time_t since, struct strlist *names)
 {
 	const struct dirent *entry;
 
@@ -52,17 +52,17 @@ static void read_dumps(struct journal *journal, DIR *folder, time_t since, struc
 		/* ".enc.z" is one that this kernel could not unpack; a later one may. */
 		if (!starts_with(entry->d_name, "dmesg-") || strstr(entry->d_name, ".enc.z") ||
 		    fstat(fd, &status) || status.st_mtime < since ||
-		    status.st_mtime >= journal->boot->clock ||
+		    status.st_mtime >= queue->boot->clock ||
 		    read_stream(fd, LARGEST_DUMP, &dump, NULL))
 			continue;
-		take_lines(journal, dump, (uint64_t)status.st_mtime);
+		take_lines(queue, dump, (uint64_t)status.st_mtime);
 		strlist_add(names, entry->d_name);
 	}
 }
 
-void pstore_collect(struct journal *journal, struct origin origin)
+void pstore_collect(struct record_queue *queue, struct origin origin)
 {
-	const struct boot *boot = journal->boot;
+	const struct boot *boot = queue->boot;
 	/* Until a slot has reached the store, nothing tells the sweep's start from home's end. */
 	time_t since = origin.slot ? (time_t)origin.clock
 				   : boot->clock - (time_t)(boot->slot - 1) * SECONDS_A_SLOT;
@@ -75,10 +75,10 @@ void pstore_collect(struct journal *journal, struct origin origin)
 		return;
 	folder = opendir(FOLDER);
 	if (folder)
-		read_dumps(journal, folder, since, &names);
+		read_dumps(queue, folder, since, &names);
 	if (!folder || !names.count)
 		return;
-	journal_flush(journal);
-	for (size_t i = 0; i < names.count && origin.slot && journal->disks; i++)
+	record_queue_flush(queue);
+	for (size_t i = 0; i < names.count && origin.slot && queue->disks; i++)
 		unlinkat(dirfd(folder), names.items[i], 0);
 }

@@ -1,9 +1,9 @@
 #include "init/private.h"
 #include "lib/clock.h"
-#include "lib/marks.h"
 #include "lib/number.h"
 #include "lib/place.h"
 #include "lib/skip.h"
+#include "lib/slot-variables.h"
 
 #include <sys/param.h>
 #include <sys/utsname.h>
@@ -45,9 +45,9 @@ static void print_outline(const struct boot *boot)
 	}
 }
 
-static void begin(struct journal *journal)
+static void begin(struct record_queue *queue)
 {
-	const struct boot *boot = journal->boot;
+	const struct boot *boot = queue->boot;
 	struct utsname kernel = { 0 };
 	struct record record;
 
@@ -64,24 +64,24 @@ static void begin(struct journal *journal)
 	record_add(&record, "release", kernel.release);
 	record_add(&record, "version", kernel.version);
 	record_add(&record, "cmdline", boot->cmdline);
-	journal_add(journal, record.text);
+	record_queue_add(queue, record.text);
 
 	record_start(&record, "metric name=boot unit=s better=lower role=boot");
 	record_add_double(&record, "value", (double)boot->started / 1e9);
-	journal_add(journal, record.text);
-	journal_flush(journal);
+	record_queue_add(queue, record.text);
+	record_queue_flush(queue);
 	print_outline(boot);
 }
 
-static void judge_step(const struct journal *journal, size_t first_record,
+static void judge_step(const struct record_queue *queue, size_t first_record,
 		       const struct plan_step *step, enum step_result result, struct ending *ending)
 {
-	bool out_of_time = !ms_until(journal->boot->deadline);
+	bool out_of_time = !ms_until(queue->boot->deadline);
 
-	for (size_t i = first_record; i < journal->records.count; i++) {
-		if (step->gate && record_is(journal->records.items[i], "incompatible")) {
+	for (size_t i = first_record; i < queue->records.count; i++) {
+		if (step->gate && record_is(queue->records.items[i], "incompatible")) {
 			*ending = (struct ending){ "incompatible", "", true };
-			record_get(journal->records.items[i], "reason", ending->reason,
+			record_get(queue->records.items[i], "reason", ending->reason,
 				   sizeof(ending->reason));
 			return;
 		}
@@ -95,20 +95,20 @@ static void judge_step(const struct journal *journal, size_t first_record,
 		snprintf(ending->reason, sizeof(ending->reason),
 			 "%s was still running after %s%u s", step->name,
 			 out_of_time ? "the boot's " : "",
-			 out_of_time ? journal->boot->plan.timeout : step->timeout);
+			 out_of_time ? queue->boot->plan.timeout : step->timeout);
 	}
 }
 
-static void run_steps(struct journal *journal, bool gates, struct ending *ending)
+static void run_steps(struct record_queue *queue, bool gates, struct ending *ending)
 {
-	const struct plan *plan = &journal->boot->plan;
+	const struct plan *plan = &queue->boot->plan;
 
 	for (uint32_t i = 0; i < plan->step_count && !ending->now; i++) {
 		const struct plan_step *step = &plan->steps[i];
-		size_t first_record = journal->records.count;
+		size_t first_record = queue->records.count;
 
 		if (step->gate == gates)
-			judge_step(journal, first_record, step, step_run(journal, step), ending);
+			judge_step(queue, first_record, step, step_run(queue, step), ending);
 	}
 }
 
@@ -131,9 +131,9 @@ enum admission {
 	SWEEP_STOPPED, /* and this loader does not obey the skip table */
 };
 
-static enum admission open_store(struct journal *journal, struct disks *disks)
+static enum admission open_store(struct record_queue *queue, struct disks *disks)
 {
-	const struct boot *boot = journal->boot;
+	const struct boot *boot = queue->boot;
 	struct origin origin = { 0 };
 	uint32_t last_slot = 0;
 	char refusal[256];
@@ -142,19 +142,19 @@ static enum admission open_store(struct journal *journal, struct disks *disks)
 	if (!disks_refusal(disks, refusal, sizeof(refusal))) {
 		if (!store_last_slot(&disks->store, &last_slot) && last_slot >= boot->slot)
 			return RAN_BEFORE;
-		if (mark_read(&disks->store, MARK_STOP))
+		if (slot_variable_read(&disks->store, STOP_VARIABLE))
 			return SWEEP_STOPPED;
 		skip_table_clear(&disks->store, boot->variant);
 		origin = progress_origin(&disks->store);
 	}
-	journal->disks = disks;
-	journal_flush(journal);
+	queue->disks = disks;
+	record_queue_flush(queue);
 	/* Without the store, the key could not tell the loader. */
-	if (journal->disks) {
+	if (queue->disks) {
 		keyboard_open();
 		progress_show(boot, origin);
 	}
-	pstore_collect(journal, origin);
+	pstore_collect(queue, origin);
 	return ADMITTED;
 }
 
@@ -164,9 +164,9 @@ static enum admission open_store(struct journal *journal, struct disks *disks)
  */
 static bool send_home(const struct boot *boot, const struct store *store)
 {
-	return access(PLACE_PATH, F_OK) == 0 && !mark_read(store, MARK_STOP) &&
-	       !mark_stop(store, &boot->plan, boot->slot - 1) &&
-	       !mark_write(store, MARK_STOP, boot->slot);
+	return access(PLACE_PATH, F_OK) == 0 && !slot_variable_read(store, STOP_VARIABLE) &&
+	       !stop_after_slot(store, &boot->plan, boot->slot - 1) &&
+	       !slot_variable_write(store, STOP_VARIABLE, boot->slot);
 }
 
 static enum slot_exit turn_back(const struct boot *boot, const struct store *store,
@@ -183,56 +183,56 @@ static enum slot_exit turn_back(const struct boot *boot, const struct store *sto
 	return LEAVE_POWER_OFF;
 }
 
-static void stop_sweep(struct journal *journal)
+static void stop_sweep(struct record_queue *queue)
 {
-	const struct boot *boot = journal->boot;
+	const struct boot *boot = queue->boot;
 
-	if (!journal->disks || mark_stop(&journal->disks->store, &boot->plan, boot->slot)) {
+	if (!queue->disks || stop_after_slot(&queue->disks->store, &boot->plan, boot->slot)) {
 		console_say("the store can't be written, so only this slot stops");
 		return;
 	}
-	journal_add(journal, "stop");
+	record_queue_add(queue, "stop");
 	console_say("stopping the sweep");
 }
 
-static enum slot_exit finish(struct journal *journal, const struct ending *ending)
+static enum slot_exit finish(struct record_queue *queue, const struct ending *ending)
 {
 	struct record record;
 	uint32_t next = 0;
 
 	watchdog_feed();
 	if (keyboard_stopped())
-		stop_sweep(journal);
-	klog_finish(journal);
+		stop_sweep(queue);
+	klog_finish(queue);
 	/* A slot that went wrong may have left the hardware in any state. */
 	if (streq(ending->status, "ok"))
-		next = kexec_load_next(journal);
+		next = kexec_load_next(queue);
 	format_end(&record, ending->status, ending->reason);
-	journal_add(journal, record.text);
-	journal_flush(journal);
-	if (!journal->boot->armed)
+	record_queue_add(queue, record.text);
+	record_queue_flush(queue);
+	if (!queue->boot->armed)
 		watchdog_stop();
-	return next && kexec_commit(journal, next) ? LEAVE_KEXEC : LEAVE_REBOOT;
+	return next && kexec_commit(queue, next) ? LEAVE_KEXEC : LEAVE_REBOOT;
 }
 
 enum slot_exit slot_run(const struct boot *boot)
 {
 	struct disks disks = { .sweep = boot->sweep };
-	struct journal journal = { .boot = boot };
+	struct record_queue queue = { .boot = boot };
 	struct ending ending = { .status = "ok" };
 
-	begin(&journal);
+	begin(&queue);
 	watchdog_start(boot);
-	netconsole_start(&journal);
-	run_steps(&journal, true, &ending);
+	netconsole_start(&queue);
+	run_steps(&queue, true, &ending);
 	if (!ending.now) {
-		enum admission admission = boot->diskless ? ADMITTED : open_store(&journal, &disks);
+		enum admission admission = boot->diskless ? ADMITTED : open_store(&queue, &disks);
 
 		if (admission != ADMITTED)
 			return turn_back(boot, &disks.store, admission);
-		watchdog_prove(&journal);
-		step_load_modules(&journal, boot_setting(boot, "add_modules", ""));
+		watchdog_prove(&queue);
+		step_load_modules(&queue, boot_setting(boot, "add_modules", ""));
 	}
-	run_steps(&journal, false, &ending);
-	return finish(&journal, &ending);
+	run_steps(&queue, false, &ending);
+	return finish(&queue, &ending);
 }

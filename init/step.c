@@ -37,7 +37,7 @@ __attribute__((noreturn)) static void become_probe(const struct boot *boot, cons
 	_exit(127);
 }
 
-static void take_byte(struct journal *journal, struct output *output, char byte)
+static void take_byte(struct record_queue *queue, struct output *output, char byte)
 {
 	if (byte != '\n') {
 		/* Whatever a probe writes, the frame around it stays whole. */
@@ -48,12 +48,12 @@ static void take_byte(struct journal *journal, struct output *output, char byte)
 	output->line[output->used] = '\0';
 	output->skipped |= record_is(output->line, "skip");
 	if (output->used)
-		journal_add(journal, output->line);
+		record_queue_add(queue, output->line);
 	output->used = 0;
 }
 
 /* Returns whether there was anything to read. */
-static bool read_output(struct journal *journal, struct output *output)
+static bool read_output(struct record_queue *queue, struct output *output)
 {
 	char bytes[4096];
 	ssize_t got = read(output->fd, bytes, sizeof(bytes));
@@ -63,25 +63,25 @@ static bool read_output(struct journal *journal, struct output *output)
 		output->fd = -1;
 	}
 	for (ssize_t i = 0; i < got && output->total < MOST_BYTES; i++, output->total++)
-		take_byte(journal, output, bytes[i]);
+		take_byte(queue, output, bytes[i]);
 	return got > 0;
 }
 
-static enum step_result watch(struct journal *journal, pid_t child, struct output *output,
+static enum step_result watch(struct record_queue *queue, pid_t child, struct output *output,
 			      uint64_t deadline, int *status)
 {
 	enum child_event event;
 
 	while ((event = child_wait(child, output->fd, deadline, status)) == CHILD_OUTPUT)
-		read_output(journal, output);
+		read_output(queue, output);
 	/* Every process but PID 1 and us, so that nothing runs on into the next measurement. */
 	kill(-1, SIGKILL);
 	if (event != CHILD_ENDED)
 		child_wait(child, -1, now_ns() + DEATH_TIMEOUT, NULL);
-	while (output->total < MOST_BYTES && read_output(journal, output))
+	while (output->total < MOST_BYTES && read_output(queue, output))
 		;
 	if (output->total == MOST_BYTES)
-		journal_note(journal, "a step emitted too many records; the rest were not kept");
+		record_queue_note(queue, "a step emitted too many records; the rest were not kept");
 
 	if (event != CHILD_ENDED)
 		return event == CHILD_LATE ? STEP_TIMEOUT : STEP_STOPPED;
@@ -92,34 +92,34 @@ static enum step_result watch(struct journal *journal, pid_t child, struct outpu
 	return output->skipped ? STEP_SKIP : STEP_OK;
 }
 
-static enum step_result run_probe(struct journal *journal, const struct plan_step *step,
+static enum step_result run_probe(struct record_queue *queue, const struct plan_step *step,
 				  int *status)
 {
-	uint64_t deadline = MIN(now_ns() + step->timeout * NS_PER_S, journal->boot->deadline);
+	uint64_t deadline = MIN(now_ns() + step->timeout * NS_PER_S, queue->boot->deadline);
 	enum step_result result = STEP_FAIL;
 	struct output output = { 0 };
 	int ends[2];
 	pid_t child;
 
 	if (pipe2(ends, O_CLOEXEC)) {
-		journal_note(journal, "can't start %s: %s", step->name, strerror(errno));
+		record_queue_note(queue, "can't start %s: %s", step->name, strerror(errno));
 		return result;
 	}
 	output.fd = ends[0];
 	fcntl(output.fd, F_SETFL, O_NONBLOCK);
 	child = child_fork();
 	if (child == 0)
-		become_probe(journal->boot, step->name, ends[1]);
+		become_probe(queue->boot, step->name, ends[1]);
 	if (child < 0)
-		journal_note(journal, "can't start %s: %s", step->name, strerror(errno));
+		record_queue_note(queue, "can't start %s: %s", step->name, strerror(errno));
 	close(ends[1]);
 	if (child > 0)
-		result = watch(journal, child, &output, deadline, status);
+		result = watch(queue, child, &output, deadline, status);
 	close_fd(&output.fd);
 	return result;
 }
 
-void step_load_modules(struct journal *journal, const char *names)
+void step_load_modules(struct record_queue *queue, const char *names)
 {
 	auto_strlist struct strlist modules = { 0 };
 
@@ -128,12 +128,12 @@ void step_load_modules(struct journal *journal, const char *names)
 		int err = modules_load(modules.items[i]);
 
 		if (err && err != -ENOENT && err != -ENODEV)
-			journal_note(journal, "the kernel refused the module %s: %s",
-				     modules.items[i], strerror(-err));
+			record_queue_note(queue, "the kernel refused the module %s: %s",
+					  modules.items[i], strerror(-err));
 	}
 }
 
-enum step_result step_run(struct journal *journal, const struct plan_step *step)
+enum step_result step_run(struct record_queue *queue, const struct plan_step *step)
 {
 	static const char *const names[] = { "ok", "skip", "fail", "timeout", "killed", "stopped" };
 	enum step_result result;
@@ -143,13 +143,13 @@ enum step_result step_run(struct journal *journal, const struct plan_step *step)
 
 	record_start(&record, "step");
 	record_add(&record, "name", step->name);
-	journal_add(journal, record.text);
-	journal_flush(journal);
-	step_load_modules(journal, step->modules);
+	record_queue_add(queue, record.text);
+	record_queue_flush(queue);
+	step_load_modules(queue, step->modules);
 
 	watchdog_feed();
 	start = now_ns();
-	result = run_probe(journal, step, &status);
+	result = run_probe(queue, step, &status);
 
 	record_start(&record, "done");
 	record_add(&record, "name", step->name);
@@ -157,7 +157,7 @@ enum step_result step_run(struct journal *journal, const struct plan_step *step)
 	record_addf(&record, "seconds", "%.3f", seconds_since(start));
 	if (result == STEP_KILLED)
 		record_add(&record, "reason", strsignal(WTERMSIG(status)));
-	journal_add(journal, record.text);
-	klog_collect(journal);
+	record_queue_add(queue, record.text);
+	klog_collect(queue);
 	return result;
 }

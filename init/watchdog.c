@@ -192,7 +192,7 @@ static void wait_for_count(void)
 		start_soft();
 }
 
-void watchdog_prove(struct journal *journal)
+void watchdog_prove(struct record_queue *queue)
 {
 	struct record record;
 
@@ -209,9 +209,9 @@ void watchdog_prove(struct journal *journal)
 	record_add(&record, "softdog", soft ? "1" : NULL);
 	if (hard || soft)
 		record_add_u64(&record, "timeout", (uint64_t)(hard ? hard : soft)->timeout);
-	record_add(&record, "armed", journal->boot->armed ? "1" : NULL);
+	record_add(&record, "armed", queue->boot->armed ? "1" : NULL);
 	record_add(&record, "lockup_detectors", settle_lockup_detectors());
-	journal_add(journal, record.text);
+	record_queue_add(queue, record.text);
 }
 
 void watchdog_stop(void)

@@ -24,7 +24,7 @@
 /* On the command line of a slot that kexec started. */
 #define KEXEC_WORD "bootvet.kexec"
 /*
- * Under the kexec loader, every slot's archive is followed by one with this file: a "cargo" record
+ * Under the kexec loader, every slot's archive is followed by one with this file: a "files" record
  * for each variant, a line each, then a NUL, then the kernels and archives that the records place.
  */
-#define CARGO_PATH "/bootvet/cargo"
+#define BOOT_FILES_PATH "/bootvet/boot-files"

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 
 /* Kbuild keeps each object's command line. This object is in every kernel, with ordinary flags. */
-#define WITNESS "kernel/.fork.o.cmd"
-#define RUST_WITNESS "rust/.kernel.o.cmd"
+#define SAMPLE_COMMAND "kernel/.fork.o.cmd"
+#define RUST_SAMPLE_COMMAND "rust/.kernel.o.cmd"
 
 static int make_image(struct build *build)
 {
@@ -66,7 +66,8 @@ static int confirm_flags(struct build *build, const struct strlist *words)
 
 	for (size_t i = 0; i < build->cflags.count; i++)
 		if (!strlist_has(words, build->cflags.items[i]))
-			return build_fail(build, "%s did not reach the compiler; see %s/" WITNESS,
+			return build_fail(build,
+					  "%s did not reach the compiler; see %s/" SAMPLE_COMMAND,
 					  build->cflags.items[i], build->objects);
 	if (*level && (!used || !streq(used + strlen("-O"), level)))
 		return build_fail(build, "optimize = %s did not take effect: the compiler got %s",
@@ -76,7 +77,7 @@ static int confirm_flags(struct build *build, const struct strlist *words)
 
 static int confirm_rust_flags(struct build *build)
 {
-	auto_free char *command = make_read(build, RUST_WITNESS);
+	auto_free char *command = make_read(build, RUST_SAMPLE_COMMAND);
 	auto_strlist struct strlist words = { 0 };
 
 	if (!config_is_built_in(build->config, "CONFIG_RUST"))
@@ -84,7 +85,8 @@ static int confirm_rust_flags(struct build *build)
 	xsplit(&words, command ? command : "", " \n");
 	for (size_t i = 0; i < build->rustflags.count; i++)
 		if (!strlist_has(&words, build->rustflags.items[i]))
-			return build_fail(build, "%s did not reach rustc; see %s/" RUST_WITNESS,
+			return build_fail(build,
+					  "%s did not reach rustc; see %s/" RUST_SAMPLE_COMMAND,
 					  build->rustflags.items[i], build->objects);
 	return 0;
 }
@@ -95,13 +97,14 @@ static int read_flags(struct build *build, char **flags)
 {
 	static const char *const kinds[] = { "-O*",    "-march=*",	   "-mtune=*",
 					     "-flto*", "-fprofile-*use=*", "-fbasic-block-*" };
-	auto_free char *command = make_read(build, WITNESS);
+	auto_free char *command = make_read(build, SAMPLE_COMMAND);
 	auto_strlist struct strlist words = { 0 };
 
 	*flags = xstrdup("");
 	if (!command)
 		return build_fail(build,
-				  "the build left no %s/" WITNESS ", so its flags can't be checked",
+				  "the build left no %s/" SAMPLE_COMMAND
+				  ", so its flags can't be checked",
 				  build->objects);
 	command[strcspn(command, "\n")] = '\0';
 	xsplit(&words, command, " ");

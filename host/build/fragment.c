@@ -4,7 +4,6 @@
 #include "host/sweep/sweep.h"
 #include "lib/number.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #define BLANKS " \t"

@@ -90,7 +90,7 @@ struct medium *packed_medium(const struct pack_options *options);
 #define METHOD_NAMES "qemu, ipxe, grub or grub-efi"
 
 /* Which devices the user means. */
-struct wish {
+struct device_choice {
 	struct strlist devices;
 	struct strlist types;  /* one device of each, which LAVA picks */
 	struct strlist all_of; /* every working device of each of these types */
@@ -110,8 +110,8 @@ struct job_settings {
 struct farm_options {
 	struct strlist operands;
 	const char *output, *server, *identity, *cpu, *log;
-	struct wish wish;
-	struct job_settings settings; /* but for the packing */
+	struct device_choice choice;
+	struct job_settings settings; /* but for the bundle */
 	uint32_t slots_a_job, retries;
 	uint64_t poll; /* nanoseconds */
 	bool dry_run, cancel, json;

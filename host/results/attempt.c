@@ -60,24 +60,24 @@ bool is_init_sequence(uint32_t sequence)
 	return sequence != SEQUENCE_LOADER && sequence < SEQUENCE_LAST_WORD;
 }
 
-static int compare_clue(const struct clue *clue, uint32_t sequence, const char *record)
+static int compare_entry(const struct attempt_entry *entry, uint32_t sequence, const char *record)
 {
-	if (clue->sequence != sequence)
-		return clue->sequence < sequence ? -1 : 1;
-	return strcmp(clue->record, record);
+	if (entry->sequence != sequence)
+		return entry->sequence < sequence ? -1 : 1;
+	return strcmp(entry->record, record);
 }
 
-/* The first clue that does not sort before this one. */
+/* The first entry that does not sort before this one. */
 static size_t place_of(const struct attempt *attempt, uint32_t sequence, const char *record)
 {
 	size_t low = 0, high = attempt->count;
 
-	if (high && attempt->clues[high - 1].sequence < sequence)
+	if (high && attempt->entries[high - 1].sequence < sequence)
 		return high;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (compare_clue(&attempt->clues[middle], sequence, record) < 0)
+		if (compare_entry(&attempt->entries[middle], sequence, record) < 0)
 			low = middle + 1;
 		else
 			high = middle;
@@ -85,37 +85,37 @@ static size_t place_of(const struct attempt *attempt, uint32_t sequence, const c
 	return low;
 }
 
-static void take_note(struct attempt *attempt, const struct clue *clue)
+static void take_note(struct attempt *attempt, const struct attempt_entry *entry)
 {
-	if (is_init_sequence(clue->sequence))
-		attempt->reached = MAX(attempt->reached, clue->sequence);
-	if (record_is(clue->record, "begin")) {
-		attempt->begin = clue->record;
-	} else if (record_is(clue->record, "end")) {
+	if (is_init_sequence(entry->sequence))
+		attempt->reached = MAX(attempt->reached, entry->sequence);
+	if (record_is(entry->record, "begin")) {
+		attempt->begin = entry->record;
+	} else if (record_is(entry->record, "end")) {
 		attempt->ended = true;
-		attempt->failed |= !record_has(clue->record, "status", "ok") &&
-				   !record_has(clue->record, "status", "interrupted");
-	} else if (record_is(clue->record, "death")) {
+		attempt->failed |= !record_has(entry->record, "status", "ok") &&
+				   !record_has(entry->record, "status", "interrupted");
+	} else if (record_is(entry->record, "death")) {
 		attempt->died = true;
-	} else if (record_is(clue->record, "pass") || record_is(clue->record, "outcome")) {
+	} else if (record_is(entry->record, "pass") || record_is(entry->record, "outcome")) {
 		attempt->passed = true;
 	}
 }
 
-bool attempt_add(struct attempt *attempt, struct clue clue)
+bool attempt_add(struct attempt *attempt, struct attempt_entry entry)
 {
-	size_t place = place_of(attempt, clue.sequence, clue.record);
+	size_t place = place_of(attempt, entry.sequence, entry.record);
 
 	if (place < attempt->count &&
-	    !compare_clue(&attempt->clues[place], clue.sequence, clue.record)) {
-		free(clue.record);
+	    !compare_entry(&attempt->entries[place], entry.sequence, entry.record)) {
+		free(entry.record);
 		return false;
 	}
-	attempt->clues = array_grow(attempt->clues, attempt->count, sizeof(clue));
-	memmove(&attempt->clues[place + 1], &attempt->clues[place],
-		(attempt->count++ - place) * sizeof(clue));
-	attempt->clues[place] = clue;
-	take_note(attempt, &clue);
+	attempt->entries = array_grow(attempt->entries, attempt->count, sizeof(entry));
+	memmove(&attempt->entries[place + 1], &attempt->entries[place],
+		(attempt->count++ - place) * sizeof(entry));
+	attempt->entries[place] = entry;
+	take_note(attempt, &entry);
 	return true;
 }
 
@@ -124,8 +124,8 @@ bool attempt_contradicts(const struct attempt *attempt, uint32_t sequence, const
 	size_t place = place_of(attempt, sequence, "");
 
 	return attempt->slot && is_init_sequence(sequence) && place < attempt->count &&
-	       attempt->clues[place].sequence == sequence &&
-	       !streq(attempt->clues[place].record, record);
+	       attempt->entries[place].sequence == sequence &&
+	       !streq(attempt->entries[place].record, record);
 }
 
 bool attempts_contradict(const struct attempt *a, const struct attempt *b)
@@ -133,7 +133,7 @@ bool attempts_contradict(const struct attempt *a, const struct attempt *b)
 	if (a->begin && b->begin && !streq(a->begin, b->begin))
 		return true;
 	for (size_t i = 0; i < b->count; i++)
-		if (attempt_contradicts(a, b->clues[i].sequence, b->clues[i].record))
+		if (attempt_contradicts(a, b->entries[i].sequence, b->entries[i].record))
 			return true;
 	return false;
 }
@@ -141,7 +141,7 @@ bool attempts_contradict(const struct attempt *a, const struct attempt *b)
 void attempt_absorb(struct attempt *attempt, struct attempt *other)
 {
 	for (size_t i = 0; i < other->count; i++)
-		attempt_add(attempt, other->clues[i]);
+		attempt_add(attempt, other->entries[i]);
 	other->count = 0;
 	attempt_free(other);
 }
@@ -149,8 +149,8 @@ void attempt_absorb(struct attempt *attempt, struct attempt *other)
 void attempt_free(struct attempt *attempt)
 {
 	for (size_t i = 0; i < attempt->count; i++)
-		free(attempt->clues[i].record);
-	free(attempt->clues);
+		free(attempt->entries[i].record);
+	free(attempt->entries);
 	identity_free(&attempt->machine);
 	*attempt = (struct attempt){ 0 };
 }

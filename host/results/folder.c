@@ -30,7 +30,7 @@ static int compare_paths(const void *left, const void *right)
 }
 
 static void warn_of_silent(const char *folder, const struct strlist *silent,
-			   struct dossier *dossier)
+			   struct collection *collection)
 {
 	const struct strlist first = { silent->items,
 				       silent->count < MOST_NAMED ? silent->count : MOST_NAMED, 0 };
@@ -39,10 +39,10 @@ static void warn_of_silent(const char *folder, const struct strlist *silent,
 	if (first.count < silent->count)
 		xappend(&names, " and %zu more", silent->count - first.count);
 	if (silent->count)
-		xaddf(&dossier->warnings, "%s: no record stands in %s", folder, names);
+		xaddf(&collection->warnings, "%s: no record stands in %s", folder, names);
 }
 
-int folder_read(const char *folder, struct strlist *paths, struct dossier *dossier)
+int folder_read(const char *folder, struct strlist *paths, struct collection *collection)
 {
 	static const char *const logs[] = { "log" };
 	auto_strlist struct strlist silent = { 0 };
@@ -57,7 +57,7 @@ int folder_read(const char *folder, struct strlist *paths, struct dossier *dossi
 		below += *below == '/';
 		if (!may_be_source(path, below))
 			continue;
-		err = source_try(path, dossier);
+		err = source_try(path, collection);
 		sources += !err;
 		if (err == -ENOMSG && ends_in(path, logs, ARRAY_SIZE(logs)))
 			xadd(&silent, below);
@@ -67,6 +67,6 @@ int folder_read(const char *folder, struct strlist *paths, struct dossier *dossi
 	if (!err && !sources)
 		return fail("the folder %s holds no store, and no log with a bootvet record",
 			    folder);
-	warn_of_silent(folder, &silent, dossier);
+	warn_of_silent(folder, &silent, collection);
 	return err;
 }

@@ -35,9 +35,9 @@ bool dumps_attribute(struct results *results);
 
 /*
  * Reads every file below it that may be a log or a store, and passes over those that hold no
- * record. The dossier points into paths, which must outlive it.
+ * record. The collection points into paths, which must outlive it.
  */
-int folder_read(const char *folder, struct strlist *paths, struct dossier *dossier);
+int folder_read(const char *folder, struct strlist *paths, struct collection *collection);
 
 /*
  * log.c
@@ -65,24 +65,24 @@ int log_read(const struct log_reader *reader);
 /*
  * passes.c
  *
- * Joins trails, until each is one pass of one machine through a sweep (docs/logs.md).
+ * Joins histories, until each is one pass of one machine through a sweep (docs/logs.md).
  */
 
 #define MOST_PASSES 10000
 
-/* A sweep of which only the plan is known gets an empty trail. Says so, if they are too many. */
-int passes_join(struct dossier *dossier);
+/* A sweep of which only the plan is known gets an empty history. Says so, if they are too many. */
+int passes_join(struct collection *collection);
 
 /*
  * sorter.c
  *
- * Sorts the frames of one source into attempts, and those into trails. A frame names its slot but
- * not its machine, so it belongs to the last boot of that slot that its sender began.
+ * Sorts the frames of one source into attempts, and those into histories. A frame names its slot
+ * but not its machine, so it belongs to the last boot of that slot that its sender began.
  */
 
 /* All zero but for the first two is a new sorter. */
 struct sorter {
-	struct dossier *dossier;
+	struct collection *collection;
 	const char *source;
 
 	size_t frames;
@@ -102,7 +102,7 @@ void sorter_take_frame(struct sorter *sorter, const struct transcript *transcrip
 		       const struct frame *frame);
 void sorter_take_death(struct sorter *sorter, const struct transcript *transcript,
 		       const char *text);
-/* Adds a trail for each stretch of rising slots to the dossier. A store is of one machine. */
+/* Adds a history for each stretch of rising slots to the collection. A store is of one machine. */
 void sorter_finish(struct sorter *sorter, bool is_store);
 
 /*
@@ -113,9 +113,9 @@ void sorter_finish(struct sorter *sorter, bool is_store);
  */
 
 /* Says what is wrong if the source can't be read or holds no record. The path must stay. */
-int source_read(const char *path, struct dossier *dossier);
+int source_read(const char *path, struct collection *collection);
 /* The same, but returns -ENOMSG without a word for one that holds no record. */
-int source_try(const char *path, struct dossier *dossier);
+int source_try(const char *path, struct collection *collection);
 /* Whether it starts like a disk or a store, or has a frame early on. */
 bool source_recognise(const char *path);
 

@@ -55,7 +55,7 @@ static bool has_gap(const struct attempt *attempt)
 	uint32_t numbered = 0;
 
 	for (size_t i = 0; i < attempt->count; i++)
-		numbered += is_init_sequence(attempt->clues[i].sequence);
+		numbered += is_init_sequence(attempt->entries[i].sequence);
 	return numbered < attempt->reached;
 }
 
@@ -66,19 +66,19 @@ static struct strlist take_records(struct attempt *attempt)
 				   attempt->count + 1 };
 
 	for (size_t i = 0; i < attempt->count; i++)
-		records.items[i] = attempt->clues[i].record;
+		records.items[i] = attempt->entries[i].record;
 	attempt->count = 0;
 	attempt_free(attempt);
 	return records;
 }
 
-static void fill_slots(struct results *results, struct trail *trail)
+static void fill_slots(struct results *results, struct history *history)
 {
 	auto_free char *whose = results->machine ? xasprintf(" on %s", results->machine) : NULL;
 	uint32_t gaps = 0;
 
-	for (size_t i = 0; i < trail->count; i++) {
-		struct attempt *attempt = &trail->attempts[i];
+	for (size_t i = 0; i < history->count; i++) {
+		struct attempt *attempt = &history->attempts[i];
 		uint32_t slot = attempt->slot;
 
 		if (!slot || slot > results->plan.slot_count)
@@ -93,54 +93,55 @@ static void fill_slots(struct results *results, struct trail *trail)
 		      whose ? whose : "");
 }
 
-static void copy_records(struct dossier *dossier, const struct attempt *attempt,
+static void copy_records(struct collection *collection, const struct attempt *attempt,
 			 struct strlist *records)
 {
 	for (size_t i = 0; attempt && i < attempt->count; i++) {
-		xadd(records, attempt->clues[i].record);
-		dossier->bytes += PLAN_RECORD_COST(strlen(attempt->clues[i].record));
+		xadd(records, attempt->entries[i].record);
+		collection->bytes += PLAN_RECORD_COST(strlen(attempt->entries[i].record));
 	}
 }
 
-static int make_results(struct dossier *dossier, struct trail *trail, struct results *results)
+static int make_results(struct collection *collection, struct history *history,
+			struct results *results)
 {
-	const char *host, *machine = identity_label(&trail->machine);
+	const char *host, *machine = identity_label(&history->machine);
 	int err;
 
-	*results = (struct results){ .id = trail->sweep,
+	*results = (struct results){ .id = history->sweep,
 				     .machine = machine ? xstrdup(machine) : NULL,
-				     .source = xstrdup(trail->source),
-				     .warnings = trail->warnings };
-	trail->warnings = (struct strlist){ 0 };
-	copy_records(dossier, &dossier_outline(dossier, trail->sweep, NULL)->plan,
+				     .source = xstrdup(history->source),
+				     .warnings = history->warnings };
+	history->warnings = (struct strlist){ 0 };
+	copy_records(collection, &collection_outline(collection, history->sweep, NULL)->plan,
 		     &results->records);
-	copy_records(dossier, trail_attempt(trail, 0), &results->records);
+	copy_records(collection, history_attempt(history, 0), &results->records);
 	err = plan_parse(&results->records, &results->plan);
 	if (err)
 		return err;
-	dossier->bytes += (uint64_t)results->plan.slot_count * SLOT_COST;
+	collection->bytes += (uint64_t)results->plan.slot_count * SLOT_COST;
 
 	host = find_record(&results->records, "host");
 	results->accelerator = host ? record_dup(host, "accelerator") : NULL;
-	if (trail->store_full)
+	if (history->store_full)
 		xadd(&results->warnings,
 		     "the store is full, so later records are missing; raise store_size");
 	if (find_record(&results->records, "stuck"))
 		xadd(&results->warnings, "the loader could not move its cursor, so the sweep ended "
 					 "early; is the disk read-only?");
 	make_slots(results);
-	fill_slots(results, trail);
-	judge_slots(results, trail);
+	fill_slots(results, history);
+	judge_slots(results, history);
 	if (dumps_attribute(results))
-		judge_slots(results, trail);
+		judge_slots(results, history);
 	cautions_add(results);
 	return 0;
 }
 
 /* Once for a sweep, however many machines ran it. */
-static void warn_of_lost_plan(struct dossier *dossier, const struct results *results, int err)
+static void warn_of_lost_plan(struct collection *collection, const struct results *results, int err)
 {
-	struct outline *outline = dossier_outline(dossier, results->id, NULL);
+	struct outline *outline = collection_outline(collection, results->id, NULL);
 
 	if (outline->refused)
 		return;
@@ -152,22 +153,22 @@ static void warn_of_lost_plan(struct dossier *dossier, const struct results *res
 			     : "the records of its plan contradict each other");
 }
 
-static int judge_passes(struct dossier *dossier, struct results_list *list)
+static int judge_passes(struct collection *collection, struct results_list *list)
 {
 	int err = 0;
 
-	list->sweeps = xcalloc(dossier->count, sizeof(*list->sweeps));
-	for (size_t i = 0; !err && i < dossier->count; i++) {
+	list->sweeps = xcalloc(collection->count, sizeof(*list->sweeps));
+	for (size_t i = 0; !err && i < collection->count; i++) {
 		struct results *results = &list->sweeps[list->count];
-		int lost = make_results(dossier, &dossier->trails[i], results);
+		int lost = make_results(collection, &collection->histories[i], results);
 
 		if (lost) {
-			warn_of_lost_plan(dossier, results, lost);
+			warn_of_lost_plan(collection, results, lost);
 			results_free(results);
 		} else {
 			list->count++;
 		}
-		err = dossier_check_size(dossier, dossier->trails[i].source);
+		err = collection_check_size(collection, collection->histories[i].source);
 	}
 	if (!err && !list->count)
 		err = fail(
@@ -180,23 +181,23 @@ int results_read_with(const struct strlist *paths, struct open_source opened,
 		      struct results_list *list)
 {
 	auto_strlist struct strlist files = { 0 };
-	CLEANUP(dossier_free) struct dossier dossier = { .opened = opened };
+	CLEANUP(collection_free) struct collection collection = { .opened = opened };
 	int err = 0;
 
 	*list = (struct results_list){ 0 };
 	for (size_t i = 0; !err && i < paths->count; i++)
-		err = is_folder(paths->items[i]) ? folder_read(paths->items[i], &files, &dossier)
-						 : source_read(paths->items[i], &dossier);
+		err = is_folder(paths->items[i]) ? folder_read(paths->items[i], &files, &collection)
+						 : source_read(paths->items[i], &collection);
 	if (!err)
-		err = passes_join(&dossier);
+		err = passes_join(&collection);
 	if (!err)
-		err = judge_passes(&dossier, list);
+		err = judge_passes(&collection, list);
 	if (err) {
 		results_list_free(list);
 		return err;
 	}
-	list->warnings = dossier.warnings;
-	dossier.warnings = (struct strlist){ 0 };
+	list->warnings = collection.warnings;
+	collection.warnings = (struct strlist){ 0 };
 	return 0;
 }
 

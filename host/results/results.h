@@ -14,7 +14,7 @@
  * What is known of one try at a slot: its records, and whose they are.
  */
 
-struct clue {
+struct attempt_entry {
 	uint32_t sequence;
 	char *record;
 };
@@ -29,7 +29,7 @@ struct attempt {
 	uint32_t slot; /* 0 for what a machine says of the whole sweep: "host", "home" */
 	uint32_t sender;
 	struct machine_identity machine;
-	struct clue *clues; /* by sequence number, each once */
+	struct attempt_entry *entries; /* by sequence number, each once */
 	size_t count;
 	const char *begin; /* that record, or NULL */
 	uint32_t reached;  /* the init's highest sequence number */
@@ -53,7 +53,7 @@ void identity_free(struct machine_identity *identity);
 /* Whether the init numbered it, and not the loader or the host. */
 bool is_init_sequence(uint32_t sequence);
 /* Takes the record. Returns false if the attempt had it already. */
-bool attempt_add(struct attempt *attempt, struct clue clue);
+bool attempt_add(struct attempt *attempt, struct attempt_entry entry);
 /* Whether the init gave that number to another record, which makes this one another boot's. */
 bool attempt_contradicts(const struct attempt *attempt, uint32_t sequence, const char *record);
 bool attempts_contradict(const struct attempt *a, const struct attempt *b);
@@ -155,12 +155,12 @@ const char *slot_status_name(enum slot_status status);
 bool slot_status_failed(enum slot_status status);
 
 /*
- * trail.c
+ * history.c
  *
  * What the sources hold about one machine's way through a sweep, not yet judged.
  */
 
-struct trail {
+struct history {
 	uint64_t sweep;
 	const char *source; /* the first that held any */
 	struct machine_identity machine;
@@ -187,34 +187,37 @@ struct outline {
 #define MOST_RECORD_BYTES (4 * GIB)
 
 /* All that the sources hold. All zero is the empty one. */
-struct dossier {
+struct collection {
 	struct open_source opened;
-	struct trail *trails;
+	struct history *histories;
 	size_t count;
 	struct outline *outlines;
 	size_t outline_count, last_outline;
 	struct index outline_index;
 	uint64_t bytes;		 /* that the records take in memory, roughly */
-	struct strlist warnings; /* about sources that gave no trail */
+	struct strlist warnings; /* about sources that gave no history */
 };
 
 /* A new one if there is none. It moves when another is added. */
-struct outline *dossier_outline(struct dossier *dossier, uint64_t sweep, const char *source);
-void dossier_add_plan(struct dossier *dossier, const struct frame *frame, const char *source);
+struct outline *collection_outline(struct collection *collection, uint64_t sweep,
+				   const char *source);
+void collection_add_plan(struct collection *collection, const struct frame *frame,
+			 const char *source);
 /* It moves when another is added. */
-struct trail *dossier_add_trail(struct dossier *dossier, uint64_t sweep, const char *source);
+struct history *collection_add_history(struct collection *collection, uint64_t sweep,
+				       const char *source);
 /* Says so, if the records have outgrown MOST_RECORD_BYTES with that source. */
-int dossier_check_size(const struct dossier *dossier, const char *source);
-void dossier_free(struct dossier *dossier);
+int collection_check_size(const struct collection *collection, const char *source);
+void collection_free(struct collection *collection);
 
 /* NULL if it has none of that slot. */
-struct attempt *trail_attempt(const struct trail *trail, uint32_t slot);
+struct attempt *history_attempt(const struct history *history, uint32_t slot);
 /* Takes the attempt, and joins it with any of the same slot. */
-void trail_add(struct trail *trail, struct attempt *attempt);
-void trail_warn(struct trail *trail, const char *text);
+void history_add(struct history *history, struct attempt *attempt);
+void history_warn(struct history *history, const char *text);
 /* Takes all from the other, and frees it. */
-void trail_absorb(struct trail *trail, struct trail *other);
-void trail_free(struct trail *trail);
+void history_absorb(struct history *history, struct history *other);
+void history_free(struct history *history);
 
 /*
  * status.c
@@ -223,21 +226,21 @@ void trail_free(struct trail *trail);
  */
 
 /* Sets "home", and the status and reason of each of the plan's slots. */
-void judge_slots(struct results *results, const struct trail *trail);
+void judge_slots(struct results *results, const struct history *history);
 /* By what "bootvet run" saw, for a slot whose records do or don't show that the init began. */
 enum slot_status status_of_outcome(const char *outcome, bool began);
 /* The first record of that type, or NULL. */
 const char *find_record(const struct strlist *records, const char *type);
 
 /*
- * torn.c
+ * split-frame.c
  *
- * A frame that a kernel message or a line's end has torn apart. The kernel writes straight to the
+ * A frame that a kernel message or a line's end has split. The kernel writes straight to the
  * port, in the middle of whatever the init is sending, and the rest of the frame follows on a later
  * line. A mended frame has passed its checksum like any other.
  */
 
-struct torn {
+struct split_frame {
 	size_t indent; /* how much a logger had put before it */
 	size_t first;  /* the length of the first piece, with whatever followed it on its line */
 	size_t length; /* with all later lines added; 0 if there is no such frame */
@@ -245,9 +248,10 @@ struct torn {
 };
 
 /* The frame starts at head, within the line. */
-void torn_start(struct torn *torn, const char *line, const char *head);
+void split_frame_start(struct split_frame *split, const char *line, const char *head);
 /* Whether this line completes it. frame->record points into record. */
-bool torn_mend(struct torn *torn, const char *line, struct frame *frame, char record[RECORD_MAX]);
+bool split_frame_mend(struct split_frame *split, const char *line, struct frame *frame,
+		      char record[RECORD_MAX]);
 /* Whether the text holds what looks like a frame's checksum. */
 bool has_frame_end(const char *text, size_t size);
 
@@ -274,10 +278,10 @@ struct transcript {
 	uint64_t damaged_at[NAMED_DAMAGES]; /* where the first of them stand */
 	size_t newer;			    /* frames of a newer format */
 
-	struct torn torn;
-	uint64_t torn_line;
-	uint32_t torn_sender;
-	bool torn_for_sure;	 /* its mark is whole */
+	struct split_frame split;
+	uint64_t split_line;
+	uint32_t split_sender;
+	bool split_for_sure;	 /* its mark is whole */
 	char fault_address[128]; /* from the last oops */
 	size_t used;
 	char line[4 * FRAME_MAX];

@@ -5,7 +5,7 @@
 
 #define ANY UINT64_MAX
 /* What they take in memory beyond their text. */
-#define CLUE_COST 40
+#define ENTRY_COST 40
 #define ATTEMPT_COST 1024
 
 struct open_attempt {
@@ -76,7 +76,7 @@ static uint32_t start(struct sorter *sorter, const struct frame *frame, uint32_t
 		.attempt = { .sweep = frame->sweep, .slot = frame->slot, .sender = sender },
 		.rival = rival,
 	};
-	sorter->dossier->bytes += ATTEMPT_COST;
+	sorter->collection->bytes += ATTEMPT_COST;
 	return (uint32_t)sorter->count - 1;
 }
 
@@ -116,8 +116,8 @@ static bool belongs_to(const struct sorter *sorter, uint32_t latest, const struc
 static void add(struct sorter *sorter, uint32_t place, uint32_t sequence, const char *record)
 {
 	if (attempt_add(&sorter->attempts[place].attempt,
-			(struct clue){ sequence, xstrdup(record) }))
-		sorter->dossier->bytes += strlen(record) + CLUE_COST;
+			(struct attempt_entry){ sequence, xstrdup(record) }))
+		sorter->collection->bytes += strlen(record) + ENTRY_COST;
 }
 
 static bool is_plan(const struct frame *frame)
@@ -168,7 +168,7 @@ void sorter_take_frame(struct sorter *sorter, const struct transcript *transcrip
 		return;
 	sorter->frames++;
 	if (is_plan(frame))
-		dossier_add_plan(sorter->dossier, frame, sorter->source);
+		collection_add_plan(sorter->collection, frame, sorter->source);
 	else
 		take_attempt_frame(sorter, transcript, frame);
 }
@@ -189,42 +189,43 @@ void sorter_take_death(struct sorter *sorter, const struct transcript *transcrip
 static bool is_home(const struct attempt *attempt)
 {
 	for (size_t i = 0; attempt && !attempt->slot && i < attempt->count; i++)
-		if (record_is(attempt->clues[i].record, "home"))
+		if (record_is(attempt->entries[i].record, "home"))
 			return true;
 	return false;
 }
 
-static bool continues(const struct trail *trail, const struct attempt *attempt, bool is_store)
+static bool continues(const struct history *history, const struct attempt *attempt, bool is_store)
 {
-	if (!is_store && identities_differ(&trail->machine, &attempt->machine))
+	if (!is_store && identities_differ(&history->machine, &attempt->machine))
 		return false;
-	return !attempt->slot || (attempt->slot > trail->attempts[trail->count - 1].slot &&
-				  !is_home(trail_attempt(trail, 0)));
+	return !attempt->slot || (attempt->slot > history->attempts[history->count - 1].slot &&
+				  !is_home(history_attempt(history, 0)));
 }
 
 void sorter_finish(struct sorter *sorter, bool is_store)
 {
-	struct dossier *dossier = sorter->dossier;
-	struct index trails = { 0 };
+	struct collection *collection = sorter->collection;
+	struct index histories = { 0 };
 
 	for (size_t i = 0; i < sorter->count; i++) {
 		struct attempt *attempt = &sorter->attempts[i].attempt;
 		struct key key = key_of(attempt->sweep, ANY,
 					sorter->several && !is_store ? attempt->sender : ANY);
-		size_t place = find(&trails, key);
+		size_t place = find(&histories, key);
 
-		if (place == NOWHERE || !continues(&dossier->trails[place], attempt, is_store)) {
-			place = dossier->count;
-			put(&trails, key, place);
-			dossier_add_trail(dossier, attempt->sweep, sorter->source)->from_store =
-				is_store;
+		if (place == NOWHERE ||
+		    !continues(&collection->histories[place], attempt, is_store)) {
+			place = collection->count;
+			put(&histories, key, place);
+			collection_add_history(collection, attempt->sweep, sorter->source)
+				->from_store = is_store;
 		}
-		trail_add(&dossier->trails[place], attempt);
+		history_add(&collection->histories[place], attempt);
 	}
-	index_free(&trails);
+	index_free(&histories);
 	index_free(&sorter->latest);
 	identity_free(&sorter->machine);
 	free(sorter->attempts);
-	*sorter = (struct sorter){ dossier, sorter->source, sorter->frames, sorter->mixed_at,
+	*sorter = (struct sorter){ collection, sorter->source, sorter->frames, sorter->mixed_at,
 				   .attempts = NULL };
 }

@@ -18,8 +18,8 @@ struct source {
 	const char *path;
 	int fd;
 	bool is_store;
-	struct dossier *dossier;
-	size_t first_trail; /* of those that it has added */
+	struct collection *collection;
+	size_t first_history; /* of those that it has added */
 	struct transcript transcript;
 	struct sorter sorter;
 	struct strlist warnings;
@@ -45,7 +45,7 @@ static int check_log(void *data, uint64_t total)
 
 	if (source->sorter.mixed_at || (total > RECOGNISE_WITHIN && !source->sorter.frames))
 		return 1;
-	return dossier_check_size(source->dossier, source->path);
+	return collection_check_size(source->collection, source->path);
 }
 
 static int read_log(struct source *source)
@@ -91,7 +91,7 @@ static void scan_store(struct source *source, uint64_t offset, uint64_t size)
 	auto_free char *chunk = xcalloc(CHUNK, 1);
 	size_t step = CHUNK, unreadable = 0;
 
-	for (uint64_t done = 0; done < size && source->dossier->bytes <= MOST_RECORD_BYTES;) {
+	for (uint64_t done = 0; done < size && source->collection->bytes <= MOST_RECORD_BYTES;) {
 		ssize_t got;
 
 		done += hole_at(source->fd, offset + done, size - done);
@@ -113,39 +113,39 @@ static void scan_store(struct source *source, uint64_t offset, uint64_t size)
 		      unreadable);
 }
 
-/* A store that has only its plan has no trail yet. */
-static struct trail *trail_of_store(struct source *source, uint64_t sweep)
+/* A store that has only its plan has no history yet. */
+static struct history *history_of_store(struct source *source, uint64_t sweep)
 {
-	struct dossier *dossier = source->dossier;
-	struct trail *trail;
+	struct collection *collection = source->collection;
+	struct history *history;
 
-	for (size_t i = dossier->count; i-- > source->first_trail;)
-		if (dossier->trails[i].sweep == sweep)
-			return &dossier->trails[i];
-	trail = dossier_add_trail(dossier, sweep, source->path);
-	trail->from_store = true;
-	return trail;
+	for (size_t i = collection->count; i-- > source->first_history;)
+		if (collection->histories[i].sweep == sweep)
+			return &collection->histories[i];
+	history = collection_add_history(collection, sweep, source->path);
+	history->from_store = true;
+	return history;
 }
 
 static void read_store_state(struct source *source, const struct store *store)
 {
-	struct trail *trail = trail_of_store(source, store->sweep);
+	struct history *history = history_of_store(source, store->sweep);
 	struct store_block block;
 	int err = store_read_block(store, store->blocks - 1, &block);
 
-	trail->store_full = !err && block.bytes[STORE_STAMP_SIZE];
+	history->store_full = !err && block.bytes[STORE_STAMP_SIZE];
 	if (err == -ENODATA)
 		xaddf(&source->warnings, "%s is cut short; records may be missing", source->path);
-	if (!trail->skip_table && !store_read_block(store, STORE_SKIP_BLOCK, &block)) {
-		trail->skip_table = aligned_alloc(STORE_BLOCK, STORE_BLOCK);
-		if (trail->skip_table)
-			*trail->skip_table = block;
+	if (!history->skip_table && !store_read_block(store, STORE_SKIP_BLOCK, &block)) {
+		history->skip_table = aligned_alloc(STORE_BLOCK, STORE_BLOCK);
+		if (history->skip_table)
+			*history->skip_table = block;
 	}
 }
 
 static void read_store(struct source *source, uint64_t offset, uint64_t size)
 {
-	const struct dossier *dossier = source->dossier;
+	const struct collection *collection = source->collection;
 	struct store store;
 	int err = store_open(&store, source->fd, offset, size);
 
@@ -159,7 +159,7 @@ static void read_store(struct source *source, uint64_t offset, uint64_t size)
 	}
 	xaddf(&source->warnings, "%s: the store's header is damaged", source->path);
 	if (source->sorter.frames)
-		trail_of_store(source, dossier->outlines[dossier->last_outline].sweep);
+		history_of_store(source, collection->outlines[collection->last_outline].sweep);
 }
 
 static int read_disk(struct source *source, const struct gpt *gpt)
@@ -171,10 +171,10 @@ static int read_disk(struct source *source, const struct gpt *gpt)
 	for (size_t i = 0; i < gpt->count; i++)
 		if (streq(gpt->partitions[i].type, GPT_TYPE_STORE))
 			read_store(source, gpt->partitions[i].offset, gpt->partitions[i].size);
-	for (size_t i = source->first_trail; esp && i < source->dossier->count; i++) {
-		struct trail *trail = &source->dossier->trails[i];
+	for (size_t i = source->first_history; esp && i < source->collection->count; i++) {
+		struct history *history = &source->collection->histories[i];
 
-		if (esp_read_cursor(source->fd, esp->offset, trail->sweep, &trail->cursor))
+		if (esp_read_cursor(source->fd, esp->offset, history->sweep, &history->cursor))
 			xaddf(&source->warnings,
 			      "%s: can't read the loader's cursor (is mtools installed?), so a "
 			      "dead slot may show as pending",
@@ -208,10 +208,12 @@ static void read_trailer(struct source *source)
 	    !starts_with(text, SNAPSHOT_TRAILER))
 		return;
 	xsplit(&records, text, "\n");
-	for (size_t i = 0; i < records.count && source->dossier->count > source->first_trail; i++) {
+	for (size_t i = 0; i < records.count && source->collection->count > source->first_history;
+	     i++) {
 		if (record_is(records.items[i], "cursor"))
-			record_get_u32(records.items[i], "next",
-				       &source->dossier->trails[source->first_trail].cursor);
+			record_get_u32(
+				records.items[i], "next",
+				&source->collection->histories[source->first_history].cursor);
 		else if (record_is(records.items[i], "warning") &&
 			 record_get(records.items[i], "text", value, sizeof(value)))
 			xadd(&source->warnings, value);
@@ -250,24 +252,24 @@ static void warn_of_damage(struct source *source)
 
 static void hand_out_warnings(struct source *source)
 {
-	struct dossier *dossier = source->dossier;
+	struct collection *collection = source->collection;
 
 	for (size_t i = 0; i < source->warnings.count; i++) {
 		const char *warning = source->warnings.items[i];
 
-		if (source->first_trail == dossier->count)
-			xadd(&dossier->warnings, warning);
-		for (size_t j = source->first_trail; j < dossier->count; j++)
-			trail_warn(&dossier->trails[j], warning);
+		if (source->first_history == collection->count)
+			xadd(&collection->warnings, warning);
+		for (size_t j = source->first_history; j < collection->count; j++)
+			history_warn(&collection->histories[j], warning);
 	}
 	strlist_free(&source->warnings);
 }
 
 /* Silent about -ENOMEDIUM, for a disk with no store, and -ENOMSG. */
-static int read_source(const char *path, struct dossier *dossier)
+static int read_source(const char *path, struct collection *collection)
 {
-	const bool opened = dossier->opened.path && streq(path, dossier->opened.path);
-	auto_close int fd = opened ? fcntl(dossier->opened.fd, F_DUPFD_CLOEXEC, 0)
+	const bool opened = collection->opened.path && streq(path, collection->opened.path);
+	auto_close int fd = opened ? fcntl(collection->opened.fd, F_DUPFD_CLOEXEC, 0)
 				   : open(path, O_RDONLY | O_CLOEXEC);
 	auto_free struct source *source = xcalloc(1, sizeof(*source));
 	int err;
@@ -276,8 +278,8 @@ static int read_source(const char *path, struct dossier *dossier)
 		return fail("can't open %s: %s", path, strerror(errno));
 	source->path = source->sorter.source = path;
 	source->fd = fd;
-	source->dossier = source->sorter.dossier = dossier;
-	source->first_trail = dossier->count;
+	source->collection = source->sorter.collection = collection;
+	source->first_history = collection->count;
 	source->transcript.on_frame = take_frame;
 	source->transcript.on_death = take_death;
 	source->transcript.data = source;
@@ -291,21 +293,21 @@ static int read_source(const char *path, struct dossier *dossier)
 		return fail("%s was written in a newer format than bootvet " BOOTVET_VERSION
 			    " knows; read it with the release that made it",
 			    path);
-	if (!source->sorter.frames && source->first_trail == dossier->count)
+	if (!source->sorter.frames && source->first_history == collection->count)
 		return -ENOMSG;
-	return dossier_check_size(dossier, path);
+	return collection_check_size(collection, path);
 }
 
-int source_try(const char *path, struct dossier *dossier)
+int source_try(const char *path, struct collection *collection)
 {
-	int err = read_source(path, dossier);
+	int err = read_source(path, collection);
 
 	return err == -ENOMEDIUM ? -ENOMSG : err;
 }
 
-int source_read(const char *path, struct dossier *dossier)
+int source_read(const char *path, struct collection *collection)
 {
-	int err = read_source(path, dossier);
+	int err = read_source(path, collection);
 
 	if (err == -ENOMEDIUM)
 		return fail("%s is a disk with no bootvet store; name the image that \"bootvet "

@@ -1,7 +1,7 @@
 #include "host/base/base.h"
 #include "host/results/results.h"
-#include "lib/marks.h"
 #include "lib/skip.h"
+#include "lib/slot-variables.h"
 
 #include <sys/param.h>
 
@@ -19,7 +19,7 @@ static const char *const names[] = {
 
 /* What is known of the sweep as a whole. */
 struct context {
-	const struct trail *trail;
+	const struct history *history;
 	bool watched; /* "bootvet run" saw the boots, and left an outcome for each */
 	bool home;
 	uint32_t reached; /* the last slot that the loader is known to have come to */
@@ -130,14 +130,14 @@ static void judge_unfinished(struct slot *slot, const struct context *context)
 {
 	auto_free char *death = field_of(slot, "death", "text");
 	auto_free char *where = whereabouts(slot);
-	const struct trail *trail = context->trail;
+	const struct history *history = context->history;
 	bool went_on = context->home || context->reached > slot->number;
 
 	if (death)
 		settle(slot, SLOT_CRASHED, xasprintf("%s: %s", where, death));
-	else if (trail->store_full && slot->number == context->last_stored)
+	else if (history->store_full && slot->number == context->last_stored)
 		settle(slot, SLOT_INTERRUPTED, xasprintf("the store ran full %s", where));
-	else if (!went_on && (trail->cursor || !trail->from_store))
+	else if (!went_on && (history->cursor || !history->from_store))
 		settle(slot, SLOT_INTERRUPTED,
 		       xasprintf("its records stop %s, and the machine has not been back to the "
 				 "loader: it was stopped, hangs or is still at work",
@@ -149,19 +149,19 @@ static void judge_unfinished(struct slot *slot, const struct context *context)
 
 static void judge_silent(struct slot *slot, const struct context *context)
 {
-	const struct trail *trail = context->trail;
+	const struct history *history = context->history;
 	char *death = field_of(slot, "death", "text");
 	bool tried = find_record(&slot->records, "try");
 
 	if (death)
 		settle(slot, SLOT_NO_BOOT, death);
-	else if (trail->store_full && slot->number > context->last_stored)
+	else if (history->store_full && slot->number > context->last_stored)
 		settle(slot, SLOT_NO_BOOT,
 		       xstrdup("it may have booted, but the store was full; raise store_size"));
 	else if (tried)
 		settle(slot, SLOT_NO_BOOT,
 		       xstrdup("the loader started it, and its init wrote nothing to the console"));
-	else if (trail->from_store)
+	else if (history->from_store)
 		settle(slot, SLOT_NO_BOOT,
 		       xstrdup("it left no record: it died before the init, or booted and failed "
 			       "to reach the store (no driver for the disk?)"));
@@ -173,7 +173,7 @@ static void judge_silent(struct slot *slot, const struct context *context)
 
 static bool was_skipped(const struct slot *slot, const struct context *context)
 {
-	const struct store_block *table = context->trail->skip_table;
+	const struct store_block *table = context->history->skip_table;
 
 	if (slot->records.count)
 		return find_record(&slot->records, "pass") && !find_record(&slot->records, "try");
@@ -214,21 +214,21 @@ static void judge_slot(struct slot *slot, const struct context *context)
 		judge_silent(slot, context);
 }
 
-void judge_slots(struct results *results, const struct trail *trail)
+void judge_slots(struct results *results, const struct history *history)
 {
 	const uint32_t slots = results->plan.slot_count;
 	struct context context = {
-		.trail = trail,
+		.history = history,
 		.watched = find_record(&results->records, "host"),
-		.home = find_record(&results->records, "home") || trail->cursor > slots + 1,
-		.reached = trail->cursor ? trail->cursor - 1 : 0,
+		.home = find_record(&results->records, "home") || history->cursor > slots + 1,
+		.reached = history->cursor ? history->cursor - 1 : 0,
 	};
 
-	if (trail->skip_table) {
-		uint32_t resume = mark_get(trail->skip_table, MARK_RESUME);
+	if (history->skip_table) {
+		uint32_t resume = slot_variable_get(history->skip_table, RESUME_VARIABLE);
 
 		context.reached = MAX(context.reached + 1, resume) - 1;
-		context.stopped_in = mark_get(trail->skip_table, MARK_STOP);
+		context.stopped_in = slot_variable_get(history->skip_table, STOP_VARIABLE);
 	}
 	for (uint32_t i = 0; i < slots; i++) {
 		if (results->slots[i].records.count)

@@ -94,33 +94,33 @@ static void look_for_death(struct transcript *transcript, const char *line)
 	}
 }
 
-static void give_up_torn(struct transcript *transcript)
+static void give_up_split(struct transcript *transcript)
 {
-	if (transcript->torn.length && transcript->torn_for_sure)
-		count_damage(transcript, transcript->torn_line);
-	transcript->torn.length = 0;
+	if (transcript->split.length && transcript->split_for_sure)
+		count_damage(transcript, transcript->split_line);
+	transcript->split.length = 0;
 }
 
-static void hold_torn(struct transcript *transcript, const char *head, bool for_sure)
+static void keep_split(struct transcript *transcript, const char *head, bool for_sure)
 {
-	torn_start(&transcript->torn, transcript->line, head);
-	transcript->torn_line = transcript->lines + 1;
-	transcript->torn_sender = sender_of(transcript->line, head);
-	transcript->torn_for_sure = for_sure;
+	split_frame_start(&transcript->split, transcript->line, head);
+	transcript->split_line = transcript->lines + 1;
+	transcript->split_sender = sender_of(transcript->line, head);
+	transcript->split_for_sure = for_sure;
 }
 
-static bool mend_torn(struct transcript *transcript)
+static bool mend_split(struct transcript *transcript)
 {
 	char record[RECORD_MAX];
 	struct frame frame;
 
-	if (transcript->lines > transcript->torn_line + LONGEST_TEAR)
-		give_up_torn(transcript);
-	if (!transcript->torn.length ||
-	    !torn_mend(&transcript->torn, transcript->line, &frame, record))
+	if (transcript->lines > transcript->split_line + LONGEST_TEAR)
+		give_up_split(transcript);
+	if (!transcript->split.length ||
+	    !split_frame_mend(&transcript->split, transcript->line, &frame, record))
 		return false;
-	transcript->torn.length = 0;
-	transcript->sender = transcript->torn_sender;
+	transcript->split.length = 0;
+	transcript->sender = transcript->split_sender;
 	transcript->on_frame(transcript->data, &frame);
 	return true;
 }
@@ -129,15 +129,15 @@ static void take_unmarked_line(struct transcript *transcript, size_t size)
 {
 	const char *line = transcript->line, *head = memmem(line, size, FRAME_MARK, 2);
 
-	if (mend_torn(transcript))
+	if (mend_split(transcript))
 		return;
 	if (has_frame_end(line, size)) {
-		if (!transcript->torn.length || !transcript->torn_for_sure)
+		if (!transcript->split.length || !transcript->split_for_sure)
 			count_damage(transcript, transcript->lines + 1);
-		give_up_torn(transcript);
-	} else if (head && !transcript->torn.length) {
-		/* The tear may lie within the mark, though an '@' alone is too common. */
-		hold_torn(transcript, head, false);
+		give_up_split(transcript);
+	} else if (head && !transcript->split.length) {
+		/* The split may lie within the mark, though an '@' alone is too common. */
+		keep_split(transcript, head, false);
 	}
 	look_for_death(transcript, line);
 }
@@ -163,12 +163,12 @@ static void take_line(struct transcript *transcript)
 		int length;
 
 		if (from_console)
-			give_up_torn(transcript);
+			give_up_split(transcript);
 		length = take_frame(transcript, mark, end);
 		if (length > 0)
 			whole_to = mark + length;
 		else if (length == -EBADMSG && from_console)
-			hold_torn(transcript, mark, true);
+			keep_split(transcript, mark, true);
 	}
 	if (from_console && whole_to < end)
 		look_for_death(transcript, line);
@@ -177,7 +177,7 @@ static void take_line(struct transcript *transcript)
 void transcript_finish(struct transcript *transcript)
 {
 	take_line(transcript);
-	give_up_torn(transcript);
+	give_up_split(transcript);
 }
 
 void transcript_feed(struct transcript *transcript, const char *bytes, size_t size)

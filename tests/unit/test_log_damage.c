@@ -125,8 +125,8 @@ static struct sample make_store(unsigned short seed)
 static void list_frames(const struct attempt *attempt, struct strlist *found)
 {
 	for (size_t i = 0; i < attempt->count; i++) {
-		const struct frame frame = { SWEEP, attempt->slot, attempt->clues[i].sequence,
-					     attempt->clues[i].record };
+		const struct frame frame = { SWEEP, attempt->slot, attempt->entries[i].sequence,
+					     attempt->entries[i].record };
 		char line[FRAME_MAX];
 
 		line[frame_format(&frame, line) - 1] = '\0';
@@ -137,20 +137,21 @@ static void list_frames(const struct attempt *attempt, struct strlist *found)
 /* Reads the bytes as a source, and returns its warnings. */
 static char *read_back(const char *bytes, size_t size, struct strlist *found)
 {
-	CLEANUP(dossier_free) struct dossier dossier = { 0 };
+	CLEANUP(collection_free) struct collection collection = { 0 };
 	auto_close int fd = open("source", O_WRONLY | O_CREAT, 0600);
 	int err;
 
 	assert_int_equal(write_all(fd, bytes, size), 0);
 	assert_int_equal(ftruncate(fd, (off_t)size), 0);
-	err = source_try("source", &dossier);
+	err = source_try("source", &collection);
 	assert_true(!err || err == -ENOMSG);
-	for (size_t i = 0; i < dossier.outline_count; i++)
-		list_frames(&dossier.outlines[i].plan, found);
-	for (size_t i = 0; i < dossier.count; i++)
-		for (size_t j = 0; j < dossier.trails[i].count; j++)
-			list_frames(&dossier.trails[i].attempts[j], found);
-	return xjoin(dossier.count ? &dossier.trails[0].warnings : &dossier.warnings, "\n");
+	for (size_t i = 0; i < collection.outline_count; i++)
+		list_frames(&collection.outlines[i].plan, found);
+	for (size_t i = 0; i < collection.count; i++)
+		for (size_t j = 0; j < collection.histories[i].count; j++)
+			list_frames(&collection.histories[i].attempts[j], found);
+	return xjoin(collection.count ? &collection.histories[0].warnings : &collection.warnings,
+		     "\n");
 }
 
 /* The sample's bytes from "from" up to "to" are lost. Returns how many frames that harms. */
@@ -251,12 +252,12 @@ static void a_kernel_message_inside_a_frame_costs_nothing(void **state)
 			for (size_t at = 2; at < strlen(log.lines.items[frame]); at++) {
 				int cut = (int)(log.starts[frame] + at);
 				auto_free char *warnings = NULL;
-				auto_free char *torn =
+				auto_free char *split =
 					xasprintf("%.*s%s%s%s%s%s%s%s", cut, log.bytes, message,
 						  dressing[1], dressing[0], message, dressing[1],
 						  dressing[0], log.bytes + cut);
 
-				expect_whole(&log, torn, strlen(torn), 0, 0, &warnings);
+				expect_whole(&log, split, strlen(split), 0, 0, &warnings);
 				assert_string_equal(warnings, "");
 			}
 		}

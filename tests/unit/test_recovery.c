@@ -28,7 +28,7 @@ static void check_story(const struct story *story)
 	CLEANUP(results_list_free)
 	struct results_list list = { .sweeps = xcalloc(1, sizeof(*list.sweeps)), .count = 1 };
 	struct results *results = list.sweeps;
-	const struct trail trail = { .from_store = true };
+	const struct history history = { .from_store = true };
 
 	xsplit(&results->records, PLAN, "\n");
 	assert_int_equal(plan_parse(&results->records, &results->plan), 0);
@@ -38,9 +38,9 @@ static void check_story(const struct story *story)
 			(struct slot){ .number = i + 1, .variant = results->plan.order[i] };
 		xsplit(&results->slots[i].records, story->slots[i], "\n");
 	}
-	judge_slots(results, &trail);
+	judge_slots(results, &history);
 	if (dumps_attribute(results))
-		judge_slots(results, &trail);
+		judge_slots(results, &history);
 	cautions_add(results);
 
 	for (size_t i = 0; i < SLOTS; i++)

@@ -128,10 +128,10 @@ static size_t frames_outside(const char *sound, size_t from, size_t to)
 static size_t count_frames(const char *sound, const struct attempt *attempt)
 {
 	for (size_t i = 0; i < attempt->count; i++) {
-		const struct clue *clue = &attempt->clues[i];
+		const struct attempt_entry *entry = &attempt->entries[i];
 		char line[FRAME_MAX];
 		size_t length = frame_format(
-			&(struct frame){ SWEEP, attempt->slot, clue->sequence, clue->record },
+			&(struct frame){ SWEEP, attempt->slot, entry->sequence, entry->record },
 			line);
 
 		assert_non_null(memmem(sound, SIZE, line, length));
@@ -141,14 +141,15 @@ static size_t count_frames(const char *sound, const struct attempt *attempt)
 
 static void expect_frames(const char *sound, size_t count)
 {
-	CLEANUP(dossier_free) struct dossier dossier = { 0 };
-	int err = source_read("store", &dossier);
-	size_t found = dossier.outline_count ? count_frames(sound, &dossier.outlines[0].plan) : 0;
+	CLEANUP(collection_free) struct collection collection = { 0 };
+	int err = source_read("store", &collection);
+	size_t found =
+		collection.outline_count ? count_frames(sound, &collection.outlines[0].plan) : 0;
 
 	assert_true(!err || !count);
-	for (size_t i = 0; i < dossier.count; i++)
-		for (size_t j = 0; j < dossier.trails[i].count; j++)
-			found += count_frames(sound, &dossier.trails[i].attempts[j]);
+	for (size_t i = 0; i < collection.count; i++)
+		for (size_t j = 0; j < collection.histories[i].count; j++)
+			found += count_frames(sound, &collection.histories[i].attempts[j]);
 	assert_int_equal(found, count);
 }
 

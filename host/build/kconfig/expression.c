@@ -1,5 +1,4 @@
 #include "host/base/base.h"
-#include "host/build/build.h"
 #include "host/build/kconfig/private.h"
 #include "host/kernel/kernel.h"
 

@@ -1,7 +1,6 @@
 #include "host/base/base.h"
 #include "host/bundle/payload/private.h"
 #include "lib/cmdline.h"
-#include "lib/image.h"
 
 #include <inttypes.h>
 

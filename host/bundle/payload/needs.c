@@ -1,7 +1,6 @@
 #include "host/base/base.h"
 #include "host/bundle/payload/private.h"
 #include "host/kernel/kernel.h"
-#include "lib/image.h"
 
 #include <inttypes.h>
 #include <sys/param.h>

@@ -52,7 +52,7 @@ struct decoded {
 
 /* False if the bytes are no instruction. Thread-safe. */
 bool decode(struct bytes code, struct decoded *decoded);
-/* The same through Zydis alone, which may be too old for what newer.h knows. */
+/* The same through Zydis alone, which may be too old for what newer.c knows. */
 bool decode_with_zydis(struct bytes code, struct decoded *decoded);
 
 /*
@@ -275,7 +275,7 @@ struct feature_set site_features(const struct site *site);
 /*
  * symbols.c
  *
- * Opening a kernel's code, and finding names for it. The rest is in scan.h.
+ * Opening a kernel's code, and finding names for it. The rest is in object.c.
  */
 
 struct scan_symbols {

@@ -1,8 +1,8 @@
 #include "host/base/base.h"
 #include "host/medium/image/private.h"
 #include "host/results/results.h"
-#include "lib/marks.h"
 #include "lib/skip.h"
+#include "lib/slot-variables.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -211,7 +211,7 @@ static int image_progress(struct medium *medium, struct progress *progress)
 	if (image->packed.fd < 0)
 		return 0;
 	if (!esp_read_cursor(image->packed.fd, image->esp_offset, store->sweep, &cursor))
-		progress->cursor = MAX(cursor, mark_read(store, MARK_RESUME));
+		progress->cursor = MAX(cursor, slot_variable_read(store, RESUME_VARIABLE));
 	progress->sweep = store->sweep;
 	progress->store = image->packed.path;
 	progress->slots = image->slots;

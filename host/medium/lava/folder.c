@@ -28,24 +28,24 @@ static char *folder_logs(const struct folder *folder)
 	return within(folder, LOGS);
 }
 
-char *folder_job(const struct folder *folder, const struct lab_device *target)
+char *folder_job(const struct folder *folder, const struct lab_device *device)
 {
-	return xasprintf("%s/" JOBS "/%s-%u.yaml", folder->path, target->name, target->jobs);
+	return xasprintf("%s/" JOBS "/%s-%u.yaml", folder->path, device->name, device->jobs);
 }
 
-char *folder_job_log(const struct folder *folder, const struct lab_device *target)
+char *folder_job_log(const struct folder *folder, const struct lab_device *device)
 {
-	return xasprintf("%s/" JOBS "/%s-%u.log", folder->path, target->name, target->jobs);
+	return xasprintf("%s/" JOBS "/%s-%u.log", folder->path, device->name, device->jobs);
 }
 
-char *folder_slot_log(const struct folder *folder, const struct lab_device *target, uint32_t slot)
+char *folder_slot_log(const struct folder *folder, const struct lab_device *device, uint32_t slot)
 {
-	return xasprintf("%s/" LOGS "/%s/%04u.log", folder->path, target->name, slot);
+	return xasprintf("%s/" LOGS "/%s/%04u.log", folder->path, device->name, slot);
 }
 
-void folder_drop_logs(const struct folder *folder, const struct lab_device *target)
+void folder_drop_logs(const struct folder *folder, const struct lab_device *device)
 {
-	auto_free char *path = xasprintf("%s/" LOGS "/%s", folder->path, target->name);
+	auto_free char *path = xasprintf("%s/" LOGS "/%s", folder->path, device->name);
 
 	remove_tree(path);
 }
@@ -62,20 +62,20 @@ int folder_list_logs(const struct folder *folder, struct strlist *paths)
 	return err;
 }
 
-static bool read_target(const json_t *saved, struct lab_device_list *targets)
+static bool read_device(const json_t *saved, struct lab_device_list *devices)
 {
-	const char *type = tree_text(saved, "type"), *device = tree_text(saved, "device");
+	const char *type = tree_text(saved, "type"), *hostname = tree_text(saved, "device");
 	bool picked = json_is_true(json_object_get(saved, "picked"));
-	struct lab_device *target = lab_device_add(targets, type, picked ? NULL : device);
+	struct lab_device *device = lab_device_add(devices, type, picked ? NULL : hostname);
 
-	if (picked && *device)
-		target->device = xstrdup(device);
-	target->next = tree_u32(saved, "next");
-	target->jobs = tree_u32(saved, "jobs");
-	target->last = tree_u32(saved, "last");
-	target->job = tree_u32(saved, "job");
-	return machine_name_is_valid(target->name) && target->next &&
-	       (!target->last || target->next <= target->last);
+	if (picked && *hostname)
+		device->hostname = xstrdup(hostname);
+	device->next = tree_u32(saved, "next");
+	device->jobs = tree_u32(saved, "jobs");
+	device->last = tree_u32(saved, "last");
+	device->job = tree_u32(saved, "job");
+	return machine_name_is_valid(device->name) && device->next &&
+	       (!device->last || device->next <= device->last);
 }
 
 static int refuse_damaged(const struct folder *folder)
@@ -88,19 +88,19 @@ static int refuse_damaged(const struct folder *folder)
 static int read_state(struct folder *folder, const char *path)
 {
 	json_auto_t *state = json_load_file(path, 0, NULL);
-	const json_t *targets = json_object_get(state, "machines");
+	const json_t *devices = json_object_get(state, "machines");
 	auto_free char *id = xasprintf("0x%s", tree_text(state, "id"));
-	bool whole = json_is_array(targets) && !parse_u64(id, &folder->id);
+	bool whole = json_is_array(devices) && !parse_u64(id, &folder->id);
 
 	if (tree_u32(state, "format") > STATE_FORMAT)
 		return fail("%s is of a newer bootvet; go on with that one", path);
-	for (size_t i = 0; i < json_array_size(targets) && whole; i++)
-		whole = read_target(json_array_get(targets, i), &folder->targets);
+	for (size_t i = 0; i < json_array_size(devices) && whole; i++)
+		whole = read_device(json_array_get(devices, i), &folder->devices);
 	if (!whole)
 		return refuse_damaged(folder);
 	folder->plan = xstrdup(tree_text(state, "plan"));
 	folder->server = xstrdup(tree_text(state, "server"));
-	folder->wish = xstrdup(tree_text(state, "wish"));
+	folder->choice = xstrdup(tree_text(state, "wish"));
 	return 0;
 }
 
@@ -132,8 +132,8 @@ int folder_open(struct folder *folder, const char *path)
 
 bool folder_is_used(const struct folder *folder)
 {
-	for (size_t i = 0; i < folder->targets.count; i++)
-		if (folder->targets.items[i].jobs)
+	for (size_t i = 0; i < folder->devices.count; i++)
+		if (folder->devices.items[i].jobs)
 			return true;
 	return false;
 }
@@ -142,21 +142,21 @@ int folder_save(const struct folder *folder)
 {
 	auto_free char *path = within(folder, STATE), *text = NULL;
 	auto_free char *id = xasprintf("%016" PRIx64, folder->id);
-	json_t *targets = json_array();
+	json_t *devices = json_array();
 	json_auto_t *state = json_pack("{sisssssososo}", "format", STATE_FORMAT, "id", id, "plan",
 				       folder->plan, "server", json_text(folder->server), "wish",
-				       json_text(folder->wish), "machines", targets);
+				       json_text(folder->choice), "machines", devices);
 
-	for (size_t i = 0; i < folder->targets.count; i++) {
-		const struct lab_device *target = &folder->targets.items[i];
+	for (size_t i = 0; i < folder->devices.count; i++) {
+		const struct lab_device *device = &folder->devices.items[i];
 
-		json_array_append_new(targets,
-				      json_pack("{sososbsIsIsIsI}", "type", json_text(target->type),
-						"device", json_text(target->device), "picked",
-						target->picked, "next", (json_int_t)target->next,
-						"jobs", (json_int_t)target->jobs, "last",
-						(json_int_t)target->last, "job",
-						(json_int_t)target->job));
+		json_array_append_new(devices,
+				      json_pack("{sososbsIsIsIsI}", "type", json_text(device->type),
+						"device", json_text(device->hostname), "picked",
+						device->picked, "next", (json_int_t)device->next,
+						"jobs", (json_int_t)device->jobs, "last",
+						(json_int_t)device->last, "job",
+						(json_int_t)device->job));
 	}
 	text = json_dumps(state, JSON_INDENT(2));
 	xappend(&text, "\n");
@@ -192,8 +192,8 @@ static int adopt(struct folder *folder, struct bundle *bundle)
 		return err;
 	if (folder->plan && streq(folder->plan, plan)) {
 		bundle->id = folder->id;
-		for (size_t i = 0; i < folder->targets.count; i++)
-			if (folder->targets.items[i].last > bundle->plan.slot_count)
+		for (size_t i = 0; i < folder->devices.count; i++)
+			if (folder->devices.items[i].last > bundle->plan.slot_count)
 				return refuse_damaged(folder);
 		return 0;
 	}
@@ -241,6 +241,6 @@ void folder_close(struct folder *folder)
 	close_fd(&folder->lock);
 	free(folder->plan);
 	free(folder->server);
-	free(folder->wish);
-	lab_device_list_free(&folder->targets);
+	free(folder->choice);
+	lab_device_list_free(&folder->devices);
 }

@@ -79,7 +79,7 @@ static json_t *monitor(const struct plan *plan, uint32_t slot, const struct meth
 			 pattern, "fixupdict", "", "fail");
 }
 
-static char *slot_cmdline(const struct job_settings *settings, const struct lab_device *target,
+static char *slot_cmdline(const struct job_settings *settings, const struct lab_device *device,
 			  uint32_t slot, struct diskless_slot *files)
 {
 	const struct bundle *bundle = settings->bundle;
@@ -88,16 +88,16 @@ static char *slot_cmdline(const struct job_settings *settings, const struct lab_
 
 	diskless_slot(bundle,
 		      &(struct diskless_boot){ .slot = slot,
-					       .machine = target->picked ? NULL : target->name },
+					       .machine = device->picked ? NULL : device->name },
 		      files);
 	/* The lab resets the machine. Of two equal words the kernel takes the later. */
 	cmdline = xasprintf("%.*s panic=0 " MONITOR_WORD,
 			    (int)(strlen(files->cmdline) - strlen(tail)), files->cmdline);
 	/* On a busy worker a guest only seems locked up, and its timer only seems dead. */
-	if (method_is_qemu(&target->method))
+	if (method_is_qemu(&device->method))
 		xappend(&cmdline, " no_timer_check nmi_watchdog=0 softlockup_panic=0");
-	if (target->method.console && !section_has(&bundle->sweep->section, "console"))
-		xappend(&cmdline, " console=%s", target->method.console);
+	if (device->method.console && !section_has(&bundle->sweep->section, "console"))
+		xappend(&cmdline, " console=%s", device->method.console);
 	xappend(&cmdline, "%s", tail);
 	return cmdline;
 }
@@ -126,18 +126,18 @@ static json_t *kernel_argument(const char *cmdline)
 	return json_text(text);
 }
 
-static void add_slot(const struct job_settings *settings, const struct lab_device *target,
+static void add_slot(const struct job_settings *settings, const struct lab_device *device,
 		     uint32_t slot, json_t *actions)
 {
 	const struct plan *plan = &settings->bundle->plan;
 	auto_diskless_slot struct diskless_slot files = { 0 };
-	auto_free char *cmdline = slot_cmdline(settings, target, slot, &files);
+	auto_free char *cmdline = slot_cmdline(settings, device, slot, &files);
 	json_t *kernel = json_pack("{so}", "url", file_url(settings, files.kernel));
 	json_t *archive = json_pack("{so}", "url", file_url(settings, files.archive));
-	json_t *boot = json_pack("{ss}", "method", target->method.name), *deploy;
+	json_t *boot = json_pack("{ss}", "method", device->method.name), *deploy;
 	json_t *patience = seconds(test_seconds(plan));
 
-	if (method_is_qemu(&target->method)) {
+	if (method_is_qemu(&device->method)) {
 		json_object_set_new(kernel, "image_arg", kernel_argument(cmdline));
 		json_object_set_new(archive, "image_arg", json_string("-initrd {ramdisk}"));
 		deploy = json_pack("{sss{soso}}", "to", "tmpfs", "images", "kernel", kernel,
@@ -149,7 +149,7 @@ static void add_slot(const struct job_settings *settings, const struct lab_devic
 		json_object_set_new(archive, "install_modules", json_false());
 		json_object_set_new(archive, "install_overlay", json_false());
 		deploy = json_pack("{sssoso}", "to", "tftp", "kernel", kernel, "ramdisk", archive);
-		method_commands(&target->method, cmdline, strrchr(files.archive, '/') + 1,
+		method_commands(&device->method, cmdline, strrchr(files.archive, '/') + 1,
 				&commands);
 		json_object_set_new(boot, "commands", json_texts(&commands));
 		json_object_set_new(boot, "timeouts",
@@ -164,12 +164,12 @@ static void add_slot(const struct job_settings *settings, const struct lab_devic
 	json_array_append_new(actions, json_pack("{so}", "deploy", deploy));
 	json_array_append_new(actions, json_pack("{so}", "boot", boot));
 	json_array_append_new(actions, json_pack("{s{sos[o]}}", "test", "timeout", patience,
-						 "monitors", monitor(plan, slot, &target->method)));
+						 "monitors", monitor(plan, slot, &device->method)));
 }
 
-static json_t *context(const struct job_settings *settings, const struct lab_device *target)
+static json_t *context(const struct job_settings *settings, const struct lab_device *device)
 {
-	json_t *all = method_is_qemu(&target->method) ? json_pack("{ss}", "arch", "amd64")
+	json_t *all = method_is_qemu(&device->method) ? json_pack("{ss}", "arch", "amd64")
 						      : json_object();
 
 	for (size_t i = 0; i < settings->context.count; i++) {
@@ -195,24 +195,24 @@ static json_t *timeouts(const struct job_settings *settings, uint32_t slots)
 	return all;
 }
 
-char *job_name(uint64_t sweep, const struct lab_device *target)
+char *job_name(uint64_t sweep, const struct lab_device *device)
 {
 	return xasprintf("bootvet %016" PRIx64 " on %s, job %u: slots %u to %u", sweep,
-			 target->name, target->jobs, target->next, target->last);
+			 device->name, device->jobs, device->next, device->last);
 }
 
-char *job_definition(const struct job_settings *settings, const struct lab_device *target)
+char *job_definition(const struct job_settings *settings, const struct lab_device *device)
 {
 	const struct bundle *bundle = settings->bundle;
-	auto_free char *name = job_name(bundle->id, target);
+	auto_free char *name = job_name(bundle->id, device);
 	auto_free char *id = xasprintf("%016" PRIx64, bundle->id);
 	json_t *actions = json_array();
 	json_auto_t *job =
-		json_pack("{sssssss{soss}soso}", "job_name", name, "device_type", target->type,
+		json_pack("{sssssss{soss}soso}", "job_name", name, "device_type", device->type,
 			  "visibility", settings->public ? "public" : "personal", "metadata",
 			  "bootvet.sweep", json_text(bundle->plan.name), "bootvet.id", id,
-			  "context", context(settings, target), "timeouts",
-			  timeouts(settings, target->last - target->next + 1));
+			  "context", context(settings, device), "timeouts",
+			  timeouts(settings, device->last - device->next + 1));
 	uint32_t number;
 
 	if (settings->priority)
@@ -220,28 +220,28 @@ char *job_definition(const struct job_settings *settings, const struct lab_devic
 				    parse_u32(settings->priority, &number)
 					    ? json_string(settings->priority)
 					    : json_integer(number));
-	if (target->tags.count)
-		json_object_set_new(job, "tags", json_texts(&target->tags));
-	for (uint32_t slot = target->next; slot <= target->last; slot++)
-		add_slot(settings, target, slot, actions);
+	if (device->tags.count)
+		json_object_set_new(job, "tags", json_texts(&device->tags));
+	for (uint32_t slot = device->next; slot <= device->last; slot++)
+		add_slot(settings, device, slot, actions);
 	json_object_set_new(job, "actions", actions);
 	return tree_to_yaml(job);
 }
 
-int job_check(const struct job_settings *settings, const struct lab_device *target)
+int job_check(const struct job_settings *settings, const struct lab_device *device)
 {
 	const struct sweep *sweep = settings->bundle->sweep;
 
 	for (uint32_t i = 0; i < sweep->variant_count; i++) {
 		const struct variant *variant = &sweep->variants[i];
-		const char *at = method_refuses(&target->method, variant->keys.cmdline);
+		const char *at = method_refuses(&device->method, variant->keys.cmdline);
 
 		if (!at || settings->bundle->candidates[i].rejected)
 			continue;
 		sweep_place(sweep, &variant->section, "cmdline");
 		fail("%s boots by %s, whose prompt gives %c a meaning of its own; take it out of "
 		     "cmdline",
-		     target->name, target->method.name, *at);
+		     device->name, device->method.name, *at);
 		message_place(NULL, 0);
 		return -EINVAL;
 	}

@@ -2,21 +2,21 @@
 #include "host/medium/lava/private.h"
 #include "lib/diskless.h"
 
-static const char *name_of(const json_t *device)
+static const char *name_of(const json_t *listed)
 {
-	return tree_text(device, "hostname");
+	return tree_text(listed, "hostname");
 }
 
-static bool takes_jobs(const json_t *device)
+static bool takes_jobs(const json_t *listed)
 {
-	return streq(tree_text(device, "health"), "Good") ||
-	       streq(tree_text(device, "health"), "Unknown");
+	return streq(tree_text(listed, "health"), "Good") ||
+	       streq(tree_text(listed, "health"), "Unknown");
 }
 
 /* A device lists its tags by number. From here on it has them as the keys of "has". */
-static void name_tags(const struct lab *lab, json_t *device)
+static void name_tags(const struct lab *lab, json_t *listed)
 {
-	const json_t *numbers = json_object_get(device, "tags");
+	const json_t *numbers = json_object_get(listed, "tags");
 	json_t *names = json_object();
 
 	for (size_t i = 0; i < json_array_size(numbers); i++) {
@@ -27,7 +27,7 @@ static void name_tags(const struct lab *lab, json_t *device)
 				json_object_set_new(names, tree_text(tag, "name"), json_true());
 		}
 	}
-	json_object_set_new(device, "has", names);
+	json_object_set_new(listed, "has", names);
 }
 
 int lab_read(struct lab *lab)
@@ -41,12 +41,12 @@ int lab_read(struct lab *lab)
 	return err;
 }
 
-static bool fits(const json_t *device, const char *type, const struct strlist *tags)
+static bool fits(const json_t *listed, const char *type, const struct strlist *tags)
 {
-	if (!streq(tree_text(device, "device_type"), type))
+	if (!streq(tree_text(listed, "device_type"), type))
 		return false;
 	for (size_t i = 0; i < tags->count; i++)
-		if (!tree_at(device, "has", tags->items[i]))
+		if (!tree_at(listed, "has", tags->items[i]))
 			return false;
 	return true;
 }
@@ -79,19 +79,19 @@ static int refuse_unknown(const struct lab *lab, const char *key, const char *va
 		    value, suggestion_or(&suggestion, "\"lavacli devices list\" shows them"));
 }
 
-static int add_once(struct lab_device_list *targets, const char *type, const char *device)
+static int add_once(struct lab_device_list *devices, const char *type, const char *hostname)
 {
-	const char *name = device ? device : type;
+	const char *name = hostname ? hostname : type;
 
 	if (!machine_name_is_valid(name))
 		return fail("\"%s\" can't name a machine, which takes " MACHINE_NAME_RULE, name);
-	for (size_t i = 0; i < targets->count; i++) {
-		const struct lab_device *other = &targets->items[i];
+	for (size_t i = 0; i < devices->count; i++) {
+		const struct lab_device *other = &devices->items[i];
 
-		if (streq(other->type, type) && other->picked != !device)
+		if (streq(other->type, type) && other->picked != !hostname)
 			return fail("--device-type %s may pick %s, which is named too; name each "
 				    "device of that type, or use --all-of",
-				    type, device ? device : other->device);
+				    type, hostname ? hostname : other->hostname);
 		if (streq(other->name, name))
 			return streq(other->type, type)
 				       ? 0
@@ -99,12 +99,12 @@ static int add_once(struct lab_device_list *targets, const char *type, const cha
 					      "of that type",
 					      name);
 	}
-	lab_device_add(targets, type, device);
+	lab_device_add(devices, type, hostname);
 	return 0;
 }
 
 static int choose_of_type(const struct lab *lab, const char *type, bool all,
-			  struct lab_device_list *targets)
+			  struct lab_device_list *devices)
 {
 	size_t working = 0;
 	int err = 0;
@@ -112,104 +112,104 @@ static int choose_of_type(const struct lab *lab, const char *type, bool all,
 	if (!find(lab, "device_type", type))
 		return refuse_unknown(lab, "device_type", type);
 	for (size_t i = 0; i < json_array_size(lab->devices) && !err; i++) {
-		const json_t *device = json_array_get(lab->devices, i);
+		const json_t *listed = json_array_get(lab->devices, i);
 
-		if (!fits(device, type, &lab->wish->tags))
+		if (!fits(listed, type, &lab->choice->tags))
 			continue;
-		working += takes_jobs(device);
-		if (takes_jobs(device))
-			err = add_once(targets, type, all ? name_of(device) : NULL);
+		working += takes_jobs(listed);
+		if (takes_jobs(listed))
+			err = add_once(devices, type, all ? name_of(listed) : NULL);
 		else if (all)
-			warn("%s is left out: its health is %s", name_of(device),
-			     tree_text(device, "health"));
+			warn("%s is left out: its health is %s", name_of(listed),
+			     tree_text(listed, "health"));
 	}
 	if (!working)
 		return fail("no device of the type %s %s; see %s/scheduler/device_type/%s", type,
-			    lab->wish->tags.count ? "is in working order and has those tags"
-						  : "is in working order",
+			    lab->choice->tags.count ? "is in working order and has those tags"
+						    : "is in working order",
 			    lab->server->account.url, type);
 	return err;
 }
 
-int lab_choose(const struct lab *lab, struct lab_device_list *targets)
+int lab_choose(const struct lab *lab, struct lab_device_list *devices)
 {
-	const struct wish *wish = lab->wish;
+	const struct device_choice *choice = lab->choice;
 	int err = 0;
 
-	for (size_t i = 0; i < wish->devices.count && !err; i++) {
-		const char *name = wish->devices.items[i];
-		const json_t *device = find(lab, "hostname", name);
+	for (size_t i = 0; i < choice->devices.count && !err; i++) {
+		const char *name = choice->devices.items[i];
+		const json_t *listed = find(lab, "hostname", name);
 
-		err = device ? add_once(targets, tree_text(device, "device_type"), name)
+		err = listed ? add_once(devices, tree_text(listed, "device_type"), name)
 			     : refuse_unknown(lab, "hostname", name);
 	}
-	for (size_t i = 0; i < wish->all_of.count && !err; i++)
-		err = choose_of_type(lab, wish->all_of.items[i], true, targets);
-	for (size_t i = 0; i < wish->types.count && !err; i++)
-		err = choose_of_type(lab, wish->types.items[i], false, targets);
+	for (size_t i = 0; i < choice->all_of.count && !err; i++)
+		err = choose_of_type(lab, choice->all_of.items[i], true, devices);
+	for (size_t i = 0; i < choice->types.count && !err; i++)
+		err = choose_of_type(lab, choice->types.items[i], false, devices);
 	return err;
 }
 
-static void take_wished_tags(const struct wish *wish, struct lab_device *target)
+static void take_chosen_tags(const struct device_choice *choice, struct lab_device *device)
 {
-	strlist_free(&target->tags);
-	for (size_t i = 0; i < wish->tags.count; i++)
-		xadd(&target->tags, wish->tags.items[i]);
+	strlist_free(&device->tags);
+	for (size_t i = 0; i < choice->tags.count; i++)
+		xadd(&device->tags, choice->tags.items[i]);
 }
 
-int lab_guess(const struct wish *wish, struct lab_device_list *targets)
+int lab_guess(const struct device_choice *choice, struct lab_device_list *devices)
 {
-	if (wish->devices.count || wish->all_of.count)
+	if (choice->devices.count || choice->all_of.count)
 		return fail("only the server knows its devices; add --server or --identity, or use "
 			    "--device-type");
-	for (size_t i = 0; i < wish->types.count; i++)
-		if (add_once(targets, wish->types.items[i], NULL))
+	for (size_t i = 0; i < choice->types.count; i++)
+		if (add_once(devices, choice->types.items[i], NULL))
 			return -EINVAL;
-	for (size_t i = 0; i < targets->count; i++) {
-		struct lab_device *target = &targets->items[i];
+	for (size_t i = 0; i < devices->count; i++) {
+		struct lab_device *device = &devices->items[i];
 
-		if (!wish->method && !streq(target->type, "qemu") && !streq(target->type, "kvm"))
+		if (!choice->method && !streq(device->type, "qemu") && !streq(device->type, "kvm"))
 			return fail("only the server knows how a %s boots; add --server or "
 				    "--identity, or --boot with " METHOD_NAMES,
-				    target->type);
-		method_guess(wish->method ? wish->method : "qemu", &target->method);
-		take_wished_tags(wish, target);
+				    device->type);
+		method_guess(choice->method ? choice->method : "qemu", &device->method);
+		take_chosen_tags(choice, device);
 	}
 	return 0;
 }
 
 /* With as few tags as will do, since a job that names a tag which has gone is refused. */
-static bool single_out(const struct lab *lab, const json_t *device, struct lab_device *target)
+static bool single_out(const struct lab *lab, const json_t *listed, struct lab_device *device)
 {
 	const char *tag;
 	json_t *value;
 
-	strlist_free(&target->tags);
-	json_object_foreach(json_object_get(device, "has"), tag, value)
+	strlist_free(&device->tags);
+	json_object_foreach(json_object_get(listed, "has"), tag, value)
 	{
-		xadd(&target->tags, tag);
-		if (count_fitting(lab, target->type, &target->tags) == 1)
+		xadd(&device->tags, tag);
+		if (count_fitting(lab, device->type, &device->tags) == 1)
 			return true;
-		strlist_free(&target->tags);
+		strlist_free(&device->tags);
 	}
-	json_object_foreach(json_object_get(device, "has"), tag, value) xadd(&target->tags, tag);
-	return count_fitting(lab, target->type, &target->tags) == 1;
+	json_object_foreach(json_object_get(listed, "has"), tag, value) xadd(&device->tags, tag);
+	return count_fitting(lab, device->type, &device->tags) == 1;
 }
 
-void lab_pin(const struct lab *lab, struct lab_device *target)
+void lab_pin(const struct lab *lab, struct lab_device *device)
 {
-	const json_t *device = target->device ? find(lab, "hostname", target->device) : NULL;
+	const json_t *listed = device->hostname ? find(lab, "hostname", device->hostname) : NULL;
 
-	target->pinned = device && single_out(lab, device, target);
-	if (target->pinned)
+	device->pinned = listed && single_out(lab, listed, device);
+	if (device->pinned)
 		return;
-	take_wished_tags(lab->wish, target);
-	target->pinned = !target->device && count_fitting(lab, target->type, &target->tags) == 1;
+	take_chosen_tags(lab->choice, device);
+	device->pinned = !device->hostname && count_fitting(lab, device->type, &device->tags) == 1;
 }
 
-static int read_method(const struct lab *lab, const char *device, struct method *method)
+static int read_method(const struct lab *lab, const char *hostname, struct method *method)
 {
-	auto_free char *escaped = server_escape(device), *text = NULL;
+	auto_free char *escaped = server_escape(hostname), *text = NULL;
 	auto_free char *path = xasprintf("devices/%s/dictionary/?render=true", escaped);
 	json_auto_t *configuration = NULL;
 	size_t size = 0;
@@ -220,59 +220,59 @@ static int read_method(const struct lab *lab, const char *device, struct method 
 	configuration = err ? NULL : tree_from_yaml(text, size, NULL);
 	if (!json_is_object(configuration))
 		return fail("%s gives no configuration for the device %s; tell the lab's admin",
-			    lab->server->account.url, device);
-	return method_read(configuration, device, lab->wish->method, method);
+			    lab->server->account.url, hostname);
+	return method_read(configuration, hostname, lab->choice->method, method);
 }
 
 /* One job must suit whichever device gets it. */
-static int read_common_method(const struct lab *lab, struct lab_device *target)
+static int read_common_method(const struct lab *lab, struct lab_device *device)
 {
 	const char *first = NULL;
 
 	for (size_t i = 0; i < json_array_size(lab->devices); i++) {
-		const json_t *device = json_array_get(lab->devices, i);
+		const json_t *listed = json_array_get(lab->devices, i);
 		auto_method struct method other = { 0 };
 		int err;
 
-		if (!fits(device, target->type, &target->tags) ||
-		    (!target->pinned && !takes_jobs(device)))
+		if (!fits(listed, device->type, &device->tags) ||
+		    (!device->pinned && !takes_jobs(listed)))
 			continue;
-		err = read_method(lab, name_of(device), first ? &other : &target->method);
-		if (err || method_is_qemu(&target->method))
+		err = read_method(lab, name_of(listed), first ? &other : &device->method);
+		if (err || method_is_qemu(&device->method))
 			return err;
-		if (first && !method_equal(&target->method, &other))
+		if (first && !method_equal(&device->method, &other))
 			return fail("%s and %s are both of the type %s, and boot by different "
 				    "commands; use --device, --all-of or --tag",
-				    first, name_of(device), target->type);
-		first = first ? first : name_of(device);
+				    first, name_of(listed), device->type);
+		first = first ? first : name_of(listed);
 	}
-	return first ? 0 : fail("no device of the type %s is in working order", target->type);
+	return first ? 0 : fail("no device of the type %s is in working order", device->type);
 }
 
-int lab_prepare(const struct lab *lab, struct lab_device *target)
+int lab_prepare(const struct lab *lab, struct lab_device *device)
 {
-	if (!target->picked && !find(lab, "hostname", target->device))
-		return refuse_unknown(lab, "hostname", target->device);
-	lab_pin(lab, target);
-	if (!target->picked && !target->pinned)
+	if (!device->picked && !find(lab, "hostname", device->hostname))
+		return refuse_unknown(lab, "hostname", device->hostname);
+	lab_pin(lab, device);
+	if (!device->picked && !device->pinned)
 		return fail("LAVA picks a device by type and tags, and another %s has every tag "
 			    "that %s has; ask the lab's admin to give it a tag of its own, or use "
 			    "--device-type %s",
-			    target->type, target->device, target->type);
-	method_free(&target->method);
-	return read_common_method(lab, target);
+			    device->type, device->hostname, device->type);
+	method_free(&device->method);
+	return read_common_method(lab, device);
 }
 
-int lab_check_health(const struct lab *lab, const struct lab_device *target)
+int lab_check_health(const struct lab *lab, const struct lab_device *device)
 {
-	auto_free char *escaped = server_escape(target->device);
+	auto_free char *escaped = server_escape(device->hostname);
 	auto_free char *path = xasprintf("devices/%s/", escaped);
-	json_auto_t *device = NULL;
-	int err = server_get(lab->server, path, &device);
+	json_auto_t *listed = NULL;
+	int err = server_get(lab->server, path, &listed);
 
-	if (err == -ENOENT || (!err && !takes_jobs(device)))
+	if (err == -ENOENT || (!err && !takes_jobs(listed)))
 		warn("the health of %s is %s, so its job waits until the lab has mended it",
-		     target->device, err ? "Retired" : tree_text(device, "health"));
+		     device->hostname, err ? "Retired" : tree_text(listed, "health"));
 	return err == -ENOENT ? 0 : err;
 }
 

@@ -20,14 +20,14 @@ static void add_list(char **text, const char *option, const struct strlist *valu
 }
 
 /* The options that choose the machines, as one text, whatever their order. */
-static char *farm_options_wish(const struct farm_options *options)
+static char *describe_choice(const struct farm_options *options)
 {
 	char *text = NULL;
 
-	add_list(&text, "device", &options->wish.devices);
-	add_list(&text, "device-type", &options->wish.types);
-	add_list(&text, "all-of", &options->wish.all_of);
-	add_list(&text, "tag", &options->wish.tags);
+	add_list(&text, "device", &options->choice.devices);
+	add_list(&text, "device-type", &options->choice.types);
+	add_list(&text, "all-of", &options->choice.all_of);
+	add_list(&text, "tag", &options->choice.tags);
 	return text;
 }
 
@@ -60,49 +60,49 @@ static int choose_anew(struct lava *lava)
 	struct folder *folder = &lava->folder;
 	int err;
 
-	lab_device_list_free(&folder->targets);
-	free(folder->wish);
+	lab_device_list_free(&folder->devices);
+	free(folder->choice);
 	free(folder->server);
-	folder->wish = farm_options_wish(lava->options);
+	folder->choice = describe_choice(lava->options);
 	folder->server = xstrdup(lava->server.curl ? lava->server.account.url : "");
 	if (!lava->server.curl)
-		return lab_guess(&lava->options->wish, &folder->targets);
-	err = lab_choose(&lava->lab, &folder->targets);
-	for (size_t i = 0; i < folder->targets.count && !err; i++)
-		err = lab_prepare(&lava->lab, &folder->targets.items[i]);
+		return lab_guess(&lava->options->choice, &folder->devices);
+	err = lab_choose(&lava->lab, &folder->devices);
+	for (size_t i = 0; i < folder->devices.count && !err; i++)
+		err = lab_prepare(&lava->lab, &folder->devices.items[i]);
 	return err;
 }
 
 /* A device that has gone since must not hold up the others. */
 static int choose_as_before(struct lava *lava)
 {
-	auto_free char *wish = farm_options_wish(lava->options);
+	auto_free char *choice = describe_choice(lava->options);
 	struct folder *folder = &lava->folder;
 
-	if (!streq(wish, folder->wish))
+	if (!streq(choice, folder->choice))
 		return fail("the sweep in %s runs with %s; give just those, or choose another -o",
-			    folder->path, folder->wish);
-	for (size_t i = 0; i < folder->targets.count && !stop_asked(); i++) {
-		struct lab_device *target = &folder->targets.items[i];
+			    folder->path, folder->choice);
+	for (size_t i = 0; i < folder->devices.count && !stop_asked(); i++) {
+		struct lab_device *device = &folder->devices.items[i];
 
-		if (target->next <= lava->options->settings.bundle->plan.slot_count &&
-		    lab_prepare(&lava->lab, target))
-			method_free(&target->method);
+		if (device->next <= lava->options->settings.bundle->plan.slot_count &&
+		    lab_prepare(&lava->lab, device))
+			method_free(&device->method);
 	}
 	return stop_asked() ? -EINTR : 0;
 }
 
-static int check_target(const struct lava *lava, const struct lab_device *target)
+static int check_device(const struct lava *lava, const struct lab_device *device)
 {
 	uint32_t slots = lava->options->settings.bundle->plan.slot_count;
 
-	if (!target->method.name)
+	if (!device->method.name)
 		return 0;
-	if (!target->pinned && lava->options->slots_a_job < slots)
+	if (!device->pinned && lava->options->slots_a_job < slots)
 		return fail("a second job of --device-type %s may get another device; leave "
 			    "--slots-per-job out, or use --device",
-			    target->type);
-	return job_check(&lava->options->settings, target);
+			    device->type);
+	return job_check(&lava->options->settings, device);
 }
 
 static int lava_open(struct medium *medium, const struct sweep *sweep)
@@ -119,13 +119,13 @@ static int lava_open(struct medium *medium, const struct sweep *sweep)
 static int lava_fit(struct medium *medium, struct bundle *bundle)
 {
 	struct lava *lava = (struct lava *)medium;
-	const struct lab_device_list *targets = &lava->folder.targets;
+	const struct lab_device_list *devices = &lava->folder.devices;
 	int err;
 
 	lava->options->settings.bundle = bundle;
 	err = folder_is_used(&lava->folder) ? choose_as_before(lava) : 0;
-	for (size_t i = 0; i < targets->count && !err; i++)
-		err = check_target(lava, &targets->items[i]);
+	for (size_t i = 0; i < devices->count && !err; i++)
+		err = check_device(lava, &devices->items[i]);
 	return err;
 }
 
@@ -160,15 +160,15 @@ static int lava_drive(struct medium *medium, const struct bundle *bundle)
 static int lava_progress(struct medium *medium, struct progress *progress)
 {
 	const struct lava *lava = (struct lava *)medium;
-	const struct lab_device_list *targets = &lava->folder.targets;
+	const struct lab_device_list *devices = &lava->folder.devices;
 
 	*progress = (struct progress){ .sweep = lava->folder.id,
 				       .slots = lava->options->settings.bundle->plan.slot_count,
 				       .used = folder_is_used(&lava->folder) };
 	progress->cursor = progress->slots + 2;
-	for (size_t i = 0; i < targets->count; i++)
-		if (targets->items[i].next < progress->cursor)
-			progress->cursor = targets->items[i].next;
+	for (size_t i = 0; i < devices->count; i++)
+		if (devices->items[i].next < progress->cursor)
+			progress->cursor = devices->items[i].next;
 	progress->stage = progress_stage_at(progress);
 	return 0;
 }
@@ -176,19 +176,19 @@ static int lava_progress(struct medium *medium, struct progress *progress)
 static int lava_collect(struct medium *medium, struct results_list *results)
 {
 	const struct lava *lava = (struct lava *)medium;
-	const struct lab_device_list *targets = &lava->folder.targets;
+	const struct lab_device_list *devices = &lava->folder.devices;
 	auto_strlist struct strlist logs = { 0 };
 	size_t unfinished = 0;
 
-	for (size_t i = 0; i < targets->count; i++)
+	for (size_t i = 0; i < devices->count; i++)
 		unfinished +=
-			targets->items[i].next <= lava->options->settings.bundle->plan.slot_count;
+			devices->items[i].next <= lava->options->settings.bundle->plan.slot_count;
 	if (folder_list_logs(&lava->folder, &logs))
 		return failure();
 	if (unfinished && !lava->options->log)
 		warn("the lab did not finish the sweep on %zu of %zu machines, which says nothing "
 		     "of the kernels; the same command tries again",
-		     unfinished, targets->count);
+		     unfinished, devices->count);
 	/* The plan is all there is. */
 	return logs.count == 1 ? failure() : results_read(&logs, results);
 }
@@ -228,7 +228,7 @@ struct medium *lava_medium(struct farm_options *options)
 						    .loader = { "lava", .diskless = true } } };
 	lava->options = options;
 	lava->folder.lock = -1;
-	lava->lab = (struct lab){ .server = &lava->server, .wish = &options->wish };
+	lava->lab = (struct lab){ .server = &lava->server, .choice = &options->choice };
 	lava->farm = (struct farm){ &lava->folder, &lava->lab, &options->settings,
 				    options->slots_a_job, options->retries };
 	return &lava->medium;

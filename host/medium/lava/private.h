@@ -96,7 +96,7 @@ char *server_escape(const char *text);
 /*
  * api.c
  *
- * Jobs on a LAVA server. Errors are as in server.h.
+ * Jobs on a LAVA server. Errors are as in server.c.
  */
 
 struct job_status {
@@ -158,14 +158,14 @@ void method_commands(const struct method *method, const char *cmdline, const cha
 
 struct lab_device {
 	/* Kept from one run of the command to the next. */
-	char *name;    /* of the device, or of the type if LAVA picks the device */
-	char *type;    /* of the device */
-	char *device;  /* NULL until LAVA has picked it */
-	bool picked;   /* by LAVA */
-	uint32_t next; /* the first slot that no closed job has run */
-	uint32_t jobs; /* how many were begun */
-	uint32_t last; /* the last slot of the open job; 0 if none is open */
-	uint32_t job;  /* its id; 0 until the server is known to have it */
+	char *name;	/* of the device, or of the type if LAVA picks the device */
+	char *type;	/* of the device */
+	char *hostname; /* NULL until LAVA has picked it */
+	bool picked;	/* by LAVA */
+	uint32_t next;	/* the first slot that no closed job has run */
+	uint32_t jobs;	/* how many were begun */
+	uint32_t last;	/* the last slot of the open job; 0 if none is open */
+	uint32_t job;	/* its id; 0 until the server is known to have it */
 
 	/* Looked up in each run. */
 	struct method method;
@@ -178,9 +178,9 @@ struct lab_device_list {
 	size_t count;
 };
 
-/* Of a device, or with device NULL of whichever of that type LAVA picks. */
+/* Of a device, or with hostname NULL of whichever of that type LAVA picks. */
 struct lab_device *lab_device_add(struct lab_device_list *list, const char *type,
-				  const char *device);
+				  const char *hostname);
 void lab_device_list_free(struct lab_device_list *list);
 
 /*
@@ -196,8 +196,8 @@ struct folder {
 	uint64_t id;  /* of the sweep; 0 in a new folder */
 	char *plan;   /* a fingerprint of it */
 	char *server; /* that the jobs went to */
-	char *wish;   /* the options that chose the targets */
-	struct lab_device_list targets;
+	char *choice; /* the options that chose the devices */
+	struct lab_device_list devices;
 };
 
 /* Makes it if need be, keeps any other "bootvet farm" out of it, and reads its state. */
@@ -211,12 +211,12 @@ void folder_close(struct folder *folder);
 
 /* These are in new memory. */
 char *folder_files(const struct folder *folder);
-/* Of the target's open job: its definition, and its log as LAVA has it. */
-char *folder_job(const struct folder *folder, const struct lab_device *target);
-char *folder_job_log(const struct folder *folder, const struct lab_device *target);
-/* The serial log of a target's slot. */
-char *folder_slot_log(const struct folder *folder, const struct lab_device *target, uint32_t slot);
-void folder_drop_logs(const struct folder *folder, const struct lab_device *target);
+/* Of the device's open job: its definition, and its log as LAVA has it. */
+char *folder_job(const struct folder *folder, const struct lab_device *device);
+char *folder_job_log(const struct folder *folder, const struct lab_device *device);
+/* The serial log of a device's slot. */
+char *folder_slot_log(const struct folder *folder, const struct lab_device *device, uint32_t slot);
+void folder_drop_logs(const struct folder *folder, const struct lab_device *device);
 /* The plan, and every serial log that there is. */
 int folder_list_logs(const struct folder *folder, struct strlist *paths);
 
@@ -229,11 +229,11 @@ int folder_list_logs(const struct folder *folder, struct strlist *paths);
 
 #define ACTIONS_A_SLOT 3
 
-/* Says so if a variant's command line can't reach its kernel on this target. */
-int job_check(const struct job_settings *settings, const struct lab_device *target);
-/* These are of the target's open job, and in new memory. No other job has that name. */
-char *job_name(uint64_t sweep, const struct lab_device *target);
-char *job_definition(const struct job_settings *settings, const struct lab_device *target);
+/* Says so if a variant's command line can't reach its kernel on this device. */
+int job_check(const struct job_settings *settings, const struct lab_device *device);
+/* These are of the device's open job, and in new memory. No other job has that name. */
+char *job_name(uint64_t sweep, const struct lab_device *device);
+char *job_definition(const struct job_settings *settings, const struct lab_device *device);
 
 /*
  * lab.c
@@ -243,25 +243,25 @@ char *job_definition(const struct job_settings *settings, const struct lab_devic
 
 struct lab {
 	struct server *server;
-	const struct wish *wish;
+	const struct device_choice *choice;
 	json_t *devices; /* all that aren't retired */
 	json_t *tags;
 };
 
 int lab_read(struct lab *lab);
-int lab_choose(const struct lab *lab, struct lab_device_list *targets);
-/* With no server to ask: from the wish's types alone. */
-int lab_guess(const struct wish *wish, struct lab_device_list *targets);
+int lab_choose(const struct lab *lab, struct lab_device_list *devices);
+/* With no server to ask: from the choice's types alone. */
+int lab_guess(const struct device_choice *choice, struct lab_device_list *devices);
 
 /*
  * Fills in tags and pinned. A job can't name a device: it names a type and tags, and the scheduler
  * takes any device that has them all.
  */
-void lab_pin(const struct lab *lab, struct lab_device *target);
-/* Also fills in the method, and says so if the target can't run. */
-int lab_prepare(const struct lab *lab, struct lab_device *target);
-/* Warns if the target's device takes no jobs just now. */
-int lab_check_health(const struct lab *lab, const struct lab_device *target);
+void lab_pin(const struct lab *lab, struct lab_device *device);
+/* Also fills in the method, and says so if the device can't run. */
+int lab_prepare(const struct lab *lab, struct lab_device *device);
+/* Warns if the device's device takes no jobs just now. */
+int lab_check_health(const struct lab *lab, const struct lab_device *device);
 void lab_free(struct lab *lab);
 
 /*
@@ -278,7 +278,7 @@ struct farm {
 	uint32_t retries;     /* of one slot, after a failure of the lab */
 };
 
-/* Until each machine is through or given up. A target with no method is given up from the start. */
+/* Until each machine is through or given up. A device with no method is given up from the start. */
 int farm_follow(const struct farm *farm);
 /* Writes each machine's next job, submits nothing, and gives the files' paths. */
 int farm_write_jobs(const struct farm *farm, struct strlist *paths);

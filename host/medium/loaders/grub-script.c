@@ -3,8 +3,8 @@
 #include "lib/cmdline.h"
 #include "lib/grubenv.h"
 #include "lib/image.h"
-#include "lib/marks.h"
 #include "lib/skip.h"
+#include "lib/slot-variables.h"
 
 EMBED_TEXT(grub_walk_script, "walkers/grub/walk.cfg");
 
@@ -81,7 +81,7 @@ static void put_functions(FILE *out, const char *next)
 {
 	const char *const names[][2] = { { "@NEXT@", next },
 					 { "@FATAL@", CONSOLE_FATAL },
-					 { "@RESUME@", MARK_RESUME } };
+					 { "@RESUME@", RESUME_VARIABLE } };
 
 	for (const char *at = grub_walk_script; *at;) {
 		size_t i = 0;
@@ -129,7 +129,7 @@ void grub_put_skip_variables(FILE *out, const struct loader_job *job)
 {
 	for (uint32_t i = 0; i < job->bundle->plan.variant_count; i++)
 		fprintf(out, " " SKIP_VARIABLE "%u", i);
-	fputs(job->kexecs ? " " MARK_RESUME "\nbootvet_catch_up\n" : "\n", out);
+	fputs(job->kexecs ? " " RESUME_VARIABLE "\nbootvet_catch_up\n" : "\n", out);
 }
 
 char *grub_script(const struct loader_job *job)

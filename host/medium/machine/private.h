@@ -207,7 +207,7 @@ int spare_partition_return(const struct ledger *ledger);
 /*
  * store.c
  *
- * The store of an installed sweep: a file whose sectors are on record, or a partition on loan.
+ * The store of an installed sweep: a file whose sectors are on record, or a spare partition.
  */
 
 /* Checks what --store names, and sets store_partition. With no --store, there is nothing to do. */

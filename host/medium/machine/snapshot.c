@@ -1,19 +1,19 @@
 #include "host/base/base.h"
 #include "host/medium/machine/private.h"
 #include "lib/io.h"
-#include "lib/marks.h"
+#include "lib/slot-variables.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
 #include <sys/mman.h>
 
-struct census {
+struct block_counts {
 	uint32_t foreign, unreadable, logged;
 	uint32_t free, passed_over; /* free blocks; and those of them before a written one */
 };
 
 /* Free and foreign blocks become holes. The second may hold anyone's data. */
-static int copy_blocks(const struct store *store, int out, struct census *census)
+static int copy_blocks(const struct store *store, int out, struct block_counts *counts)
 {
 	struct store_block block, blank;
 	int err = 0;
@@ -23,14 +23,14 @@ static int copy_blocks(const struct store *store, int out, struct census *census
 
 		store_blank_block(store, i, &blank);
 		if (state && state != -ESTALE && state != -ENODATA) {
-			census->unreadable++;
+			counts->unreadable++;
 		} else if (!state && memcmp(block.bytes, blank.bytes, STORE_BLOCK) == 0) {
-			census->free++;
+			counts->free++;
 		} else if (state || (!block.bytes[STORE_STAMP_SIZE] && i >= store->log)) {
-			census->foreign++;
+			counts->foreign++;
 		} else {
-			census->passed_over = census->free;
-			census->logged += i >= store->log;
+			counts->passed_over = counts->free;
+			counts->logged += i >= store->log;
 			err = pwrite_all(out, &block, STORE_BLOCK, (uint64_t)i * STORE_BLOCK);
 		}
 	}
@@ -51,23 +51,23 @@ PRINTF(2, 3) static void add_warning(char **trailer, const char *format, ...)
 	xappend(trailer, "%s\n", record.text);
 }
 
-static void tell_of_blocks(char **trailer, const struct census *census, bool tried)
+static void tell_of_blocks(char **trailer, const struct block_counts *counts, bool tried)
 {
-	if (tried && !census->logged)
+	if (tried && !counts->logged)
 		add_warning(trailer, "no slot has reached the store: the kernels died early or "
 				     "lack the disk's driver, or the disk takes no writes");
-	if (census->foreign)
+	if (counts->foreign)
 		add_warning(trailer,
 			    "something else has written over %u of the store's blocks; no slot "
 			    "touched them since",
-			    census->foreign);
-	else if (census->passed_over)
+			    counts->foreign);
+	else if (counts->passed_over)
 		add_warning(trailer,
 			    "the disk failed to write %u of the store's blocks, so the records "
 			    "went into the next ones",
-			    census->passed_over);
-	if (census->unreadable)
-		add_warning(trailer, "%u of the store's blocks can't be read", census->unreadable);
+			    counts->passed_over);
+	if (counts->unreadable)
+		add_warning(trailer, "%u of the store's blocks can't be read", counts->unreadable);
 }
 
 static bool file_has_moved(const struct ledger *ledger, const struct store *store)
@@ -127,7 +127,7 @@ static enum progress_stage stage_of(const struct ledger *ledger, const struct st
 
 	if (!hook->present || !hook->cursor || snapshot->fd < 0)
 		return PROGRESS_INCOMPLETE;
-	if (hook->stopped || mark_read(store, MARK_STOP))
+	if (hook->stopped || slot_variable_read(store, STOP_VARIABLE))
 		return PROGRESS_STOPPED;
 	if (hook->cursor > snapshot->progress.slots)
 		return PROGRESS_FINISHED;
@@ -140,17 +140,17 @@ static int copy_store(const struct ledger *ledger, struct store *store, struct s
 {
 	auto_free char *trailer = xstrdup(SNAPSHOT_TRAILER);
 	uint32_t cursor = snapshot->hook.cursor;
-	struct census census = { 0 };
+	struct block_counts counts = { 0 };
 	int err;
 
 	snapshot->fd = memfd_create("snapshot", MFD_CLOEXEC);
-	err = snapshot->fd < 0 ? -errno : copy_blocks(store, snapshot->fd, &census);
+	err = snapshot->fd < 0 ? -errno : copy_blocks(store, snapshot->fd, &counts);
 	snapshot->progress.stage = stage_of(ledger, store, snapshot);
-	snapshot->progress.used = cursor > 1 || census.logged;
+	snapshot->progress.used = cursor > 1 || counts.logged;
 	/* Two past the last slot means that the machine has come home, as it has. */
 	xappend(&trailer, "cursor next=%u\n", cursor + (cursor > snapshot->progress.slots));
 	tell_of_stage(&trailer, snapshot);
-	tell_of_blocks(&trailer, &census, cursor > 1);
+	tell_of_blocks(&trailer, &counts, cursor > 1);
 	tell_of_disks(&trailer, ledger, store);
 	if (!err)
 		err = pwrite_all(snapshot->fd, trailer, strlen(trailer),

@@ -36,12 +36,12 @@ char *guest_describe(const struct guest *guest);
 void guest_free(struct guest *guest);
 
 /*
- * meter.c
+ * progress-line.c
  *
  * Progress on stderr: a line for each slot, and on a terminal a live one below them.
  */
 
-struct meter {
+struct progress_line {
 	const struct plan *plan;
 	uint64_t slot_start;
 	uint64_t drawn;
@@ -50,12 +50,12 @@ struct meter {
 	uint32_t boots[PLAN_MAX_VARIANTS];
 };
 
-void meter_start_boot(struct meter *meter);
+void progress_line_start_boot(struct progress_line *progress_line);
 /* step may be NULL. */
-void meter_update(struct meter *meter, uint32_t slot, const char *step);
-void meter_end_slot(struct meter *meter, uint32_t slot, const char *result);
+void progress_line_update(struct progress_line *progress_line, uint32_t slot, const char *step);
+void progress_line_end_slot(struct progress_line *progress_line, uint32_t slot, const char *result);
 /* Takes the live line away. */
-void meter_clear(struct meter *meter);
+void progress_line_clear(struct progress_line *progress_line);
 
 /*
  * session.c

@@ -3,7 +3,6 @@
 #include "host/medium/medium.h"
 #include "host/medium/netboot/netboot.h"
 #include "host/medium/qemu/private.h"
-#include "lib/diskless.h"
 #include "lib/io.h"
 
 #include <fcntl.h>

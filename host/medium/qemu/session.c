@@ -11,7 +11,7 @@ struct runner {
 	const struct session *session;
 	const struct plan *plan;
 	uint64_t sweep;
-	struct meter meter;
+	struct progress_line progress_line;
 	uint32_t cursor;
 };
 
@@ -159,7 +159,7 @@ static void show_progress(void *data, uint32_t slot, const char *step)
 {
 	struct runner *runner = data;
 
-	meter_update(&runner->meter, slot ? slot : runner->cursor, step);
+	progress_line_update(&runner->progress_line, slot ? slot : runner->cursor, step);
 }
 
 /* Its own "end" is in the store, so it needs no outcome. */
@@ -167,8 +167,8 @@ static void show_handover(void *data, const struct boot_events *ended)
 {
 	struct runner *runner = data;
 
-	meter_end_slot(&runner->meter, ended->slot, slot_status_name(SLOT_OK));
-	meter_start_boot(&runner->meter);
+	progress_line_end_slot(&runner->progress_line, ended->slot, slot_status_name(SLOT_OK));
+	progress_line_start_boot(&runner->progress_line);
 }
 
 static bool is_skipped(const struct runner *runner, uint32_t slot)
@@ -210,18 +210,18 @@ static int boot_once(struct runner *runner, struct boot_events *seen)
 	struct record outcome;
 	int err;
 
-	meter_start_boot(&runner->meter);
+	progress_line_start_boot(&runner->progress_line);
 	watch_boot(&watch, seen);
-	meter_clear(&runner->meter);
+	progress_line_clear(&runner->progress_line);
 	err = read_cursor(runner);
 	slot = err ? 0 : slot_tried(runner, seen, cursor_before);
 	if (!slot)
 		return err;
 	write_outcome(seen, &outcome);
 	err = close_slot(runner, slot, outcome.text);
-	meter_end_slot(&runner->meter, slot,
-		       slot_status_name(
-			       status_of_outcome(outcome.text, seen->began && !seen->unstored[0])));
+	progress_line_end_slot(&runner->progress_line, slot,
+			       slot_status_name(status_of_outcome(
+				       outcome.text, seen->began && !seen->unstored[0])));
 	return err ? err : 1;
 }
 
@@ -255,7 +255,7 @@ int session_run(const struct session *session)
 	int err;
 
 	runner->session = session;
-	runner->plan = runner->meter.plan = &session->bundle->plan;
+	runner->plan = runner->progress_line.plan = &session->bundle->plan;
 	err = read_cursor(runner);
 	if (!err)
 		err = open_log(runner);

@@ -6,7 +6,7 @@
 #define MOST_TICKS 5
 #define ROOM 0.04
 
-void axis_hold(struct axis *axis, double value)
+void axis_include(struct axis *axis, double value)
 {
 	if (!isfinite(value))
 		return;
@@ -19,7 +19,7 @@ void axis_finish(struct axis *axis, bool from_zero)
 	double span, unit;
 
 	if (from_zero || axis->low > axis->high)
-		axis_hold(axis, 0);
+		axis_include(axis, 0);
 	span = axis->high - axis->low;
 	if (span <= 1e-9 * fabs(axis->high))
 		span = axis->high != 0 ? fabs(axis->high) : 1;

@@ -14,7 +14,7 @@ struct axis {
 #define EMPTY_AXIS ((struct axis){ .low = INFINITY, .high = -INFINITY })
 
 /* Widens the axis to hold the value, if that is finite. */
-void axis_hold(struct axis *axis, double value);
+void axis_include(struct axis *axis, double value);
 /* Leaves some room at the ends, and chooses the ticks. */
 void axis_finish(struct axis *axis, bool from_zero);
 /* From 0 to 100, and never outside. */

@@ -114,9 +114,9 @@ void chart_curve(const struct section_context *context)
 			continue;
 		*APPEND(curve.points, curve.count) =
 			(struct point){ analysis, log2(analysis->metric->bytes) };
-		axis_hold(&curve.across, log2(analysis->metric->bytes));
+		axis_include(&curve.across, log2(analysis->metric->bytes));
 		for (uint32_t j = 0; j < study->variant_count; j++)
-			axis_hold(&curve.side, 1.05 * analysis->groups[j].mean);
+			axis_include(&curve.side, 1.05 * analysis->groups[j].mean);
 	}
 	if (!curve.count)
 		return;

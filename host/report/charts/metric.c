@@ -60,7 +60,7 @@ void chart_boxes(FILE *out, const struct analysis *analysis)
 	struct axis axis = EMPTY_AXIS;
 
 	for (size_t i = 0; i < analysis->sample_count; i++)
-		axis_hold(&axis, analysis->samples[i].value);
+		axis_include(&axis, analysis->samples[i].value);
 	axis_finish(&axis, false);
 	figure_open(out, "Each boot, with quartiles and range, and the mean");
 	rows_open(out);
@@ -100,9 +100,9 @@ void chart_changes(FILE *out, const struct analysis *analysis)
 	for (uint32_t i = 1; i < analysis->measured; i++) {
 		const struct estimate *estimate = &analysis->groups[order[i]].versus.pair.estimate;
 
-		axis_hold(&axis, estimate->change);
-		axis_hold(&axis, estimate->low);
-		axis_hold(&axis, estimate->high);
+		axis_include(&axis, estimate->change);
+		axis_include(&axis, estimate->low);
+		axis_include(&axis, estimate->high);
 	}
 	axis_finish(&axis, false);
 	figure_open(out, "Change and its 95%% interval; the band is the margin, %g%%",
@@ -173,7 +173,7 @@ void chart_anchors(FILE *out, const struct analysis *analysis)
 	if (!*drift)
 		return;
 	for (size_t i = 0; i < count; i++)
-		axis_hold(&axis, level_of(analysis, &samples[i]));
+		axis_include(&axis, level_of(analysis, &samples[i]));
 	axis_finish(&axis, false);
 	figure_open(out, "The anchors over time%s. Drift: %s%s",
 		    crowded ? "" : "; in grey, the other boots, each against its variant's mean",

@@ -11,7 +11,7 @@ static struct axis size_axis(const struct study *study, bool modules)
 	struct axis axis = EMPTY_AXIS;
 
 	for (uint32_t i = 0; i < study->variant_count; i++)
-		axis_hold(&axis, mebibytes(&study->variants[i], modules));
+		axis_include(&axis, mebibytes(&study->variants[i], modules));
 	return axis;
 }
 

@@ -64,7 +64,7 @@ static void end_file(struct importer *importer)
 	strlist_free(&importer->header.names);
 	free(importer->marks.open);
 	free(importer->marks.example);
-	importer->marks = (struct marks){ 0 };
+	importer->marks = (struct decimal_marks){ 0 };
 	importer->use_count = importer->guard_count = 0;
 	importer->file++;
 }
@@ -86,8 +86,8 @@ static int read_one(struct importer *importer, const struct strlist *wanted)
 	if (open_quote)
 		return fail("%s:%u: a quote opens here and never closes", importer->path,
 			    open_quote);
-	return marks_settle(&importer->marks, importer->path, importer->header.delimiter,
-			    importer->options->decimal, importer->study);
+	return decimal_marks_settle(&importer->marks, importer->path, importer->header.delimiter,
+				    importer->options->decimal, importer->study);
 }
 
 static bool is_repeat(const struct strlist *paths, size_t index)

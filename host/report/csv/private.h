@@ -111,7 +111,7 @@ struct open_figure {
 };
 
 /* What one file's values have shown of its decimal mark. */
-struct marks {
+struct decimal_marks {
 	bool point, comma, whole;
 	struct open_figure *open;
 	size_t open_count;
@@ -119,11 +119,11 @@ struct marks {
 	unsigned int example_line;
 };
 
-void marks_add(struct marks *marks, const struct figure *figure, struct open_figure place,
-	       const char *text, unsigned int line);
+void decimal_marks_add(struct decimal_marks *marks, const struct figure *figure,
+		       struct open_figure place, const char *text, unsigned int line);
 /* Corrects the open values, or says that they are ambiguous. */
-int marks_settle(const struct marks *marks, const char *path, char delimiter, char decimal,
-		 struct study *study);
+int decimal_marks_settle(const struct decimal_marks *marks, const char *path, char delimiter,
+			 char decimal, struct study *study);
 
 /* Rows that were not read, for one reason. */
 struct skipped {
@@ -153,7 +153,7 @@ struct importer {
 	size_t unit, better, role, left_out; /* columns that are taken if they are there */
 	size_t *guards;			     /* columns that must not change within a metric */
 	size_t guard_count;
-	struct marks marks;
+	struct decimal_marks marks;
 	struct skipped empty, remarks, totals;
 };
 

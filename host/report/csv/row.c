@@ -193,7 +193,8 @@ static int add_run(struct importer *importer, const struct row *row, const struc
 				      .run = (uint32_t)metric->run_count };
 	if (!*left_out && check_guards(importer, row, place.metric))
 		return -EINVAL;
-	marks_add(&importer->marks, figure, place, used_cell(importer, row, USE_VALUE), row->line);
+	decimal_marks_add(&importer->marks, figure, place, used_cell(importer, row, USE_VALUE),
+			  row->line);
 	metric_add_run(metric, (struct run){
 				       .value = figure->value,
 				       .left_out = study_intern(study, *left_out ? left_out : NULL),

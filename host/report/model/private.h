@@ -40,7 +40,7 @@ void describe_variant(const struct results *results, uint32_t index, struct stud
 bool same_variant(const struct study_variant *a, const struct study_variant *b);
 
 /*
- * kernel_log.c
+ * kernel-log.c
  *
  * A slot's kernel warnings, with each dump as one.
  */

@@ -52,9 +52,9 @@ static int flush(const struct log *log)
 
 int log_append(const struct log *log, const char *preface, const char *line)
 {
-	bool torn = log->size && log->text[log->size - 1] != '\n';
+	bool unfinished = log->size && log->text[log->size - 1] != '\n';
 	auto_free char *text = NULL;
-	int err, length = asprintf(&text, "%s%s%s", torn ? "\n" : "", preface, line);
+	int err, length = asprintf(&text, "%s%s%s", unfinished ? "\n" : "", preface, line);
 
 	if (length < 0)
 		return -ENOMEM;

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-void marks_add(struct marks *marks, const struct figure *figure, struct open_figure place,
-	       const char *text, unsigned int line)
+void decimal_marks_add(struct decimal_marks *marks, const struct figure *figure,
+		       struct open_figure place, const char *text, unsigned int line)
 {
 	marks->whole |= figure->kind == FIGURE_WHOLE;
 	marks->point |= figure->kind == FIGURE_CLEAR && figure->mark == '.';
@@ -21,7 +21,7 @@ void marks_add(struct marks *marks, const struct figure *figure, struct open_fig
 }
 
 /* The decimal mark, or 0. */
-static char guess(const struct marks *marks, char delimiter)
+static char guess(const struct decimal_marks *marks, char delimiter)
 {
 	char mark = marks->open[0].mark;
 
@@ -38,8 +38,8 @@ static char guess(const struct marks *marks, char delimiter)
 	return mark;
 }
 
-int marks_settle(const struct marks *marks, const char *path, char delimiter, char decimal,
-		 struct study *study)
+int decimal_marks_settle(const struct decimal_marks *marks, const char *path, char delimiter,
+			 char decimal, struct study *study)
 {
 	if (!marks->open_count)
 		return 0;

@@ -1,15 +1,15 @@
-#include "lib/marks.h"
+#include "lib/slot-variables.h"
 
 #include "lib/grubenv.h"
 #include "lib/number.h"
 #include "lib/skip.h"
 
 #define TABLE_SIZE (STORE_BLOCK - SKIP_TABLE_OFFSET)
-/* A value keeps its length. A mark may be one past the last slot that a plan can have. */
+/* A value keeps its length. A variable may be one past the last slot that a plan can have. */
 #define MARK_DIGITS 5
 #define SKIP_DIGITS 4
 
-uint32_t mark_get(const struct store_block *table, const char *name)
+uint32_t slot_variable_get(const struct store_block *table, const char *name)
 {
 	uint32_t slot = 0;
 	char value[16];
@@ -19,11 +19,12 @@ uint32_t mark_get(const struct store_block *table, const char *name)
 	return slot;
 }
 
-uint32_t mark_read(const struct store *store, const char *name)
+uint32_t slot_variable_read(const struct store *store, const char *name)
 {
 	struct store_block table;
 
-	return store_read_block(store, STORE_SKIP_BLOCK, &table) ? 0 : mark_get(&table, name);
+	return store_read_block(store, STORE_SKIP_BLOCK, &table) ? 0
+								 : slot_variable_get(&table, name);
 }
 
 static int put(struct store_block *table, const char *name, int digits, uint32_t slot)
@@ -34,7 +35,7 @@ static int put(struct store_block *table, const char *name, int digits, uint32_t
 	return grubenv_set(table->bytes + SKIP_TABLE_OFFSET, TABLE_SIZE, name, value);
 }
 
-int mark_write(const struct store *store, const char *name, uint32_t slot)
+int slot_variable_write(const struct store *store, const char *name, uint32_t slot)
 {
 	struct store_block table;
 	int err = store_read_block(store, STORE_SKIP_BLOCK, &table);
@@ -44,7 +45,7 @@ int mark_write(const struct store *store, const char *name, uint32_t slot)
 	return err ? err : store_write_block(store, STORE_SKIP_BLOCK, &table);
 }
 
-int mark_stop(const struct store *store, const struct plan *plan, uint32_t slot)
+int stop_after_slot(const struct store *store, const struct plan *plan, uint32_t slot)
 {
 	struct store_block table;
 	int err = store_read_block(store, STORE_SKIP_BLOCK, &table);
@@ -58,6 +59,6 @@ int mark_stop(const struct store *store, const struct plan *plan, uint32_t slot)
 			err = put(&table, name, SKIP_DIGITS, slot);
 	}
 	if (!err)
-		err = put(&table, MARK_STOP, MARK_DIGITS, slot);
+		err = put(&table, STOP_VARIABLE, MARK_DIGITS, slot);
 	return err ? err : store_write_block(store, STORE_SKIP_BLOCK, &table);
 }

@@ -25,42 +25,42 @@ bool has_frame_end(const char *text, size_t size)
 	return false;
 }
 
-void torn_start(struct torn *torn, const char *line, const char *head)
+void split_frame_start(struct split_frame *split, const char *line, const char *head)
 {
-	torn->indent = (size_t)(head - line);
-	torn->first = torn->length = strnlen(head, FRAME_MAX);
-	memcpy(torn->text, head, torn->first);
+	split->indent = (size_t)(head - line);
+	split->first = split->length = strnlen(head, FRAME_MAX);
+	memcpy(split->text, head, split->first);
 }
 
 /* The first piece ends by the end of the first word that is no field. */
-static size_t latest_cut(const struct torn *torn)
+static size_t latest_cut(const struct split_frame *split)
 {
 	size_t words = 0;
 	bool is_field = false;
 
-	for (size_t i = 0; i < torn->first; i++) {
-		is_field |= torn->text[i] == '=';
-		if (torn->text[i] != ' ')
+	for (size_t i = 0; i < split->first; i++) {
+		is_field |= split->text[i] == '=';
+		if (split->text[i] != ' ')
 			continue;
 		if (++words > BARE_WORDS && !is_field)
 			return i;
 		is_field = false;
 	}
-	return torn->first;
+	return split->first;
 }
 
-static bool try_join(const struct torn *torn, size_t cut, const char *tail, struct frame *frame,
-		     char record[RECORD_MAX])
+static bool try_join(const struct split_frame *split, size_t cut, const char *tail,
+		     struct frame *frame, char record[RECORD_MAX])
 {
 	size_t length = strnlen(tail, FRAME_MAX);
-	char joined[sizeof(torn->text) + FRAME_MAX];
+	char joined[sizeof(split->text) + FRAME_MAX];
 
-	memcpy(joined, torn->text, cut);
+	memcpy(joined, split->text, cut);
 	memcpy(joined + cut, tail, length);
 	return frame_parse(joined, cut + length, frame, record) > 0;
 }
 
-static bool try_tail(const struct torn *torn, const char *tail, struct frame *frame,
+static bool try_tail(const struct split_frame *split, const char *tail, struct frame *frame,
 		     char record[RECORD_MAX])
 {
 	size_t length = strlen(tail), last;
@@ -68,16 +68,17 @@ static bool try_tail(const struct torn *torn, const char *tail, struct frame *fr
 	if (!has_frame_end(tail, length) &&
 	    (!length || length > CRC_DIGITS || strspn(tail, HEX) < length))
 		return false;
-	if (try_join(torn, torn->length, tail, frame, record))
+	if (try_join(split, split->length, tail, frame, record))
 		return true;
-	last = latest_cut(torn);
+	last = latest_cut(split);
 	for (size_t cut = last; cut > 0 && last - cut < MOST_CUTS; cut--)
-		if (try_join(torn, cut, tail, frame, record))
+		if (try_join(split, cut, tail, frame, record))
 			return true;
 	return false;
 }
 
-bool torn_mend(struct torn *torn, const char *line, struct frame *frame, char record[RECORD_MAX])
+bool split_frame_mend(struct split_frame *split, const char *line, struct frame *frame,
+		      char record[RECORD_MAX])
 {
 	const char *fragment = strstr(line, "ncfrag="), *piece = line;
 	size_t length;
@@ -85,13 +86,13 @@ bool torn_mend(struct torn *torn, const char *line, struct frame *frame, char re
 	/* The logger has put as much before this line as before the first, or else nothing. */
 	if (fragment && strchr(fragment, ';'))
 		piece = strchr(fragment, ';') + 1;
-	else if (strlen(line) >= torn->indent)
-		piece += torn->indent;
-	if (try_tail(torn, piece, frame, record) ||
-	    (piece != line && try_tail(torn, line, frame, record)))
+	else if (strlen(line) >= split->indent)
+		piece += split->indent;
+	if (try_tail(split, piece, frame, record) ||
+	    (piece != line && try_tail(split, line, frame, record)))
 		return true;
-	length = MIN(strlen(piece), sizeof(torn->text) - torn->length);
-	memcpy(torn->text + torn->length, piece, length);
-	torn->length += length;
+	length = MIN(strlen(piece), sizeof(split->text) - split->length);
+	memcpy(split->text + split->length, piece, length);
+	split->length += length;
 	return false;
 }

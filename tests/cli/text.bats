@@ -6,9 +6,10 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
+# shellcheck disable=SC2086 # a command is one or two words
 @test "cpu and idle read UTF-16 that has a byte-order mark, and refuse it alike without one" {
 	bootvet capture >plain
-	for command in cpu idle; do
+	for command in "cpu --cpu" idle; do
 		run bootvet $command plain --json
 		[ "$status" -ne 2 ]
 		expected="$status $output"

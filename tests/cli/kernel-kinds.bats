@@ -5,6 +5,11 @@ load ../common
 load ../scan
 load ../boot/sweep
 
+setup_file() {
+	GENERIC=$(generic_kernel)
+	export GENERIC
+}
+
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	export BOOTVET_CACHE=$PWD/cache
@@ -162,7 +167,7 @@ debian_split() {
 }
 
 use_test_kernel() {
-	ln -s "$(generic_kernel)" generic
+	ln -s "$GENERIC" generic
 	R=$(basename generic/lib/modules/*)
 }
 

@@ -34,6 +34,7 @@ for page in "$top"/docs/*; do
 	put "$page" "$doc/docs/${page##*/}"
 done
 put "$top/README.md" "$doc/README.md"
+put "$top/CHANGELOG.md" "$doc/CHANGELOG.md"
 put "$top/packaging/completion/bootvet.bash" "$prefix/share/bash-completion/completions/bootvet"
 put "$top/packaging/completion/bootvet.zsh" "$zsh/_bootvet"
 

@@ -6,5 +6,5 @@ set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/../tools/common.sh"
 
-steady_tar -C "$top" --transform='s|^|bootvet/|S' .ci .clang-format .clang-tidy LICENSE Makefile \
-	README.md cli configs docs host init initramfs lib packaging probes qemu tests tools walkers
+steady_tar -C "$top" --transform='s|^|bootvet/|S' .ci .clang-format .clang-tidy CHANGELOG.md LICENSE \
+	Makefile README.md cli configs docs host init initramfs lib packaging probes qemu tests tools walkers

@@ -4,7 +4,7 @@
 load ../common
 
 setup() {
-	PAGES=("$TOP/README.md" "$TOP"/docs/*.md)
+	PAGES=("$TOP"/{README,CHANGELOG}.md "$TOP"/docs/*.md)
 	cd "$BATS_TEST_TMPDIR" || return
 }
 

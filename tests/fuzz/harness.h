@@ -1,5 +1,5 @@
 /*
- * What every fuzz target shares (docs/limits.md). A target is one file that defines fuzz_one().
+ * What every fuzz target shares (docs/architecture.md). A target is one file that defines fuzz_one().
  * Besides what the sanitizers find, an input is a finding if it takes too much CPU time, is
  * refused with no message, or makes the result hold a control character.
  */

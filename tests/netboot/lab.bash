@@ -23,7 +23,7 @@ unpacked() {
 	exec "$libraries/ld-linux-x86-64.so.2" --library-path "$libraries" "$1/$2" "${@:3}"
 }
 
-# serve FOLDER: by lighttpd, as docs/netboot.md sets it up. It is unpacked, not installed, since
+# serve FOLDER: by lighttpd, as docs/lab.md sets it up. It is unpacked, not installed, since
 # its package starts a service. Sets PORT and URL.
 serve() {
 	local root tries

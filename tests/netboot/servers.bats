@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Apache and nginx, each with the lines that docs/netboot.md gives for it. They are unpacked, not
+# Apache and nginx, each with the lines that docs/lab.md gives for it. They are unpacked, not
 # installed, and serve as a user who may write only in state/.
 
 load ../common
@@ -23,7 +23,7 @@ teardown() {
 
 # documented LANGUAGE: that block of the manual, for this folder.
 documented() {
-	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$TOP/docs/netboot.md" | sed "1d; \$d; s|/var/www/html|$site|"
+	sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$TOP/docs/lab.md" | sed "1d; \$d; s|/var/www/html|$site|"
 }
 
 walks_the_plan() {

@@ -48,7 +48,7 @@ static void every_shipped_sweep_expands_and_is_in_the_manual(void **state)
 	auto_free char *manual = NULL;
 
 	(void)state;
-	assert_int_equal(read_file("docs/ready.md", MIB, &manual, NULL), 0);
+	assert_int_equal(read_file("docs/faster.md", MIB, &manual, NULL), 0);
 	assert_int_equal(glob("configs/sweeps/*.ini", 0, NULL, &found), 0);
 	assert_int_equal(found.gl_pathc, ARRAY_SIZE(expansions));
 	for (size_t i = 0; i < found.gl_pathc; i++) {

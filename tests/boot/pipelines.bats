@@ -4,14 +4,14 @@ load ../common
 load ../report/common
 
 prepare() {
-	example sh 1 >vet-kernel.sh
+	example pipelines sh 1 >vet-kernel.sh
 	ln -s "$(v3_kernel)" new
 	ln -s "$(generic_kernel)" last
 }
 
 @test "the job passes a good kernel, and leaves what it names" {
 	prepare
-	example yaml 1 >job.yaml
+	example pipelines yaml 1 >job.yaml
 	sh -c "$(sed -n 's/^    - //p' job.yaml)"
 	grep -o 'vet/[a-z./]*' job.yaml | xargs ls
 	cp vet/junit.xml out

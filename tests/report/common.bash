@@ -81,9 +81,9 @@ read_ktap() {
 	PYTHONUTF8=1 /usr/bin/python3 -B "$parser" parse "$PWD/out" | grep -o 'Testing complete.*\|ERROR.*'
 }
 
-# example LANGUAGE N: that code block of docs/pipelines.md.
+# example PAGE LANGUAGE N: that code block of docs/PAGE.md.
 example() {
-	awk -v fence="\`\`\`$1" -v wanted="$2" '
+	awk -v fence="\`\`\`$2" -v wanted="$3" '
 		/^```/ { inside = $0 == fence && ++count == wanted; next }
-		inside' "$TOP/docs/pipelines.md"
+		inside' "$TOP/docs/$1.md"
 }

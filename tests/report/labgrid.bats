@@ -1,12 +1,12 @@
 #!/usr/bin/env bats
-# The labgrid example in docs/pipelines.md, as it stands there.
+# The labgrid example in docs/lab.md, as it stands there.
 load ../common
 load common
 load ../boot/hangs
 
 @test "labgrid walks a sweep, and cuts the power of a slot that hangs" {
-	example yaml 2 >lab.yaml
-	example python 1 >walk.py
+	example lab yaml 1 >lab.yaml
+	example lab python 1 >walk.py
 	cat >sweep.ini <<-END
 		[sweep]
 		boots = 1
@@ -21,8 +21,8 @@ load ../boot/hangs
 		cmdline = die=halt
 		$(deadly_load)
 	END
-	example sh 2 | sh -e
-	run -1 --separate-stderr env PATH="$BUILD:/usr/bin:$PATH" sh -ec "$(example sh 3 | sed "s/660/45/")"
+	example lab sh 5 | sh -e
+	run -1 --separate-stderr env PATH="$BUILD:/usr/bin:$PATH" sh -ec "$(example lab sh 6 | sed "s/660/45/")"
 	holds "$output" $'slot 1\nslot 2\nsilent; cutting the power\nslot 3'
 	report 1 logs --json
 	is '[["ok","crashed","ok"],true,[]]' '[[.slots[].status], .home, .warnings]'

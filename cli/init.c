@@ -14,7 +14,7 @@
 #define LONGEST_NAME 70
 
 static const char head[] =
-	"; Each [variant] is a kernel to boot, and the first is the baseline. bootvet-sweep(5) "
+	"; Each [variant] is a kernel to boot, and the first is the baseline. bootvet-keys(7) "
 	"has\n"
 	"; every key. \"sudo bootvet install FILE --dry-run\" checks this file against the "
 	"machine.\n"

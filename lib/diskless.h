@@ -1,4 +1,4 @@
-/* What the packer, the init and a scheduler agree on for slots with no store (docs/netboot.md). */
+/* What the packer, the init and a scheduler agree on for slots with no store (docs/lab.md). */
 #pragma once
 
 #include "lib/frame.h"

@@ -1,6 +1,6 @@
 /*
  * The one reader of sysfs, procfs, CPUID and MSRs. It serves the live machine or a capture
- * (docs/capture.md), so the same code runs on the target, on the host and in tests. It only reads.
+ * (docs/inputs.md), so the same code runs on the target, on the host and in tests. It only reads.
  *
  * Functions return 0 or a negative errno, and -ENOENT for what a capture doesn't hold. On failure
  * they leave numbers alone and buffers empty.

@@ -10,7 +10,7 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 /* Defines const char name[] as the text of a file of the source tree. */
 #define EMBED_TEXT(name, path) \
-	extern const char name[]; \
+	extern const char(name)[]; \
 	__asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n.incbin \"" path \
 		"\"\n.byte 0\n.popsection")
 

@@ -1,6 +1,6 @@
 /*
  * What the init prints for a lab's scheduler, which can match a pattern and read no frame
- * (docs/lava.md).
+ * (docs/lab.md).
  *
  *	bootvet: case NAME pass|fail|skip[ VALUE UNIT];
  */

@@ -1,5 +1,5 @@
 /*
- * A netboot folder, as the packer, its CGI program and "bootvet run" know it (docs/netboot.md).
+ * A netboot folder, as the packer, its CGI program and "bootvet run" know it (docs/lab.md).
  * A machine's log of tries is its cursor too, so one write moves both.
  */
 #pragma once

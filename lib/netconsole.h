@@ -1,5 +1,5 @@
 /*
- * The network as a diskless slot's console (docs/netboot.md). Each line is one UDP datagram. A
+ * The network as a diskless slot's console (docs/lab.md). Each line is one UDP datagram. A
  * receiver may answer a frame with its checksum, and then gets again what it has not answered.
  */
 #pragma once

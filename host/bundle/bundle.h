@@ -145,7 +145,7 @@ void modules_for_disks(struct strlist *names);
 /*
  * diskless.c
  *
- * A sweep whose slots have no store (docs/netboot.md). Something else keeps the cursor and hands
+ * A sweep whose slots have no store (docs/lab.md). Something else keeps the cursor and hands
  * out the slots, and the records leave by the console.
  */
 

@@ -74,7 +74,7 @@ int modules_stage(const struct module_request *request, const char *root);
 /*
  * netconsole.c
  *
- * Records over the network, for diskless slots (docs/netboot.md).
+ * Records over the network, for diskless slots (docs/lab.md).
  */
 
 /* The receiver that the sweep names; "" if there is none, or if the target can't reach it. */

@@ -175,13 +175,17 @@ static void choose(const struct parts *parts, const char *folder, struct split *
 
 void split_find(const char *package, struct split *split)
 {
-	auto_free char *folder = folder_of(package);
+	auto_free char *folder = folder_of(package), *target = realpath(package, NULL);
+	auto_free char *target_folder = folder_of(target ? target : package);
 	struct parts parts = { 0 };
 
 	*split = (struct split){ 0 };
 	add_part(&parts, package);
 	if (parts.count) {
 		add_neighbours(&parts, folder);
+		/* A link, such as "latest.deb", may lie far from the package's other parts. */
+		if (!streq(folder, target_folder))
+			add_neighbours(&parts, target_folder);
 		choose(&parts, folder, split);
 	}
 	if (!split->packages.count)

@@ -83,7 +83,7 @@ struct medium *packed_medium(const struct pack_options *options);
 /*
  * lava/lava.c
  *
- * A LAVA lab as a medium (docs/lava.md).
+ * A LAVA lab as a medium (docs/lab.md).
  */
 
 #define TOKEN_VARIABLE "LAVA_TOKEN"

@@ -453,7 +453,7 @@ void across_free(struct across *across);
 /*
  * csv/import.c
  *
- * Measurements from people's own scripts (docs/report.md).
+ * Measurements from people's own scripts (docs/inputs.md).
  */
 
 struct csv_options {

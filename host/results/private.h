@@ -65,7 +65,7 @@ int log_read(const struct log_reader *reader);
 /*
  * passes.c
  *
- * Joins histories, until each is one pass of one machine through a sweep (docs/logs.md).
+ * Joins histories, until each is one pass of one machine through a sweep (docs/inputs.md).
  */
 
 #define MOST_PASSES 10000

@@ -123,7 +123,7 @@ struct results_list {
 
 /*
  * Reads disk images, partitions, console logs and folders of them, and joins what they hold of each
- * machine and sweep (docs/logs.md). A record that stands in two counts once. Says what is wrong
+ * machine and sweep (docs/inputs.md). A record that stands in two counts once. Says what is wrong
  * with a source that holds no sweep.
  */
 int results_read(const struct strlist *paths, struct results_list *list);

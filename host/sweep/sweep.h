@@ -117,6 +117,7 @@ struct sweep_section {
 #define MEMBER_NAMES struct strlist
 #define MEMBER_FAMILY bool /* whether any of its keys is set */
 
+/* NOLINTBEGIN(clang-analyzer-optin.performance.Padding): the table sets the order. */
 struct sweep_keys {
 #define SWEEP_KEY(member, type, ...) MEMBER_##type member;
 #define VARIANT_KEY(...)
@@ -137,6 +138,7 @@ struct load_keys {
 #define LOAD_KEY(member, type, ...) MEMBER_##type member;
 #include "host/sweep/keys.def"
 };
+/* NOLINTEND(clang-analyzer-optin.performance.Padding) */
 
 struct variant {
 	const char *name;

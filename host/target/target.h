@@ -59,7 +59,7 @@ bool march_kconfig_is_upstream(const struct march *march);
 /*
  * cpu/cpu.c
  *
- * A CPU as the user names it: this machine's, a -march name, or a file (docs/cpu.md).
+ * A CPU as the user names it: this machine's, a -march name, or a file (docs/inputs.md).
  */
 
 #define CPU_OPTION_HELP "host (the default), a -march name, or a file that describes one"

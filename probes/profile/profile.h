@@ -57,7 +57,7 @@ void edge_tally_free(struct edge_tally *tally);
 /*
  * records.c
  *
- * A load's branch profile as records (docs/profile.md): writing them, and reading them back.
+ * A load's branch profile as records (docs/store.md): writing them, and reading them back.
  */
 
 /* What one load's edges may take. The init keeps 256 KiB of a step's records. */
@@ -91,7 +91,7 @@ int identity_read_build_id(const void *notes, size_t size, char id[BUILD_ID_BYTE
 /*
  * profile.c
  *
- * Recording which branches the kernel takes while the loads run (docs/profile.md).
+ * Recording which branches the kernel takes while the loads run (docs/build.md).
  */
 
 #define PROFILE_KEY "profile"

@@ -1,4 +1,4 @@
-/* The key "idle_table": MODEL, or MODEL like RELATED (docs/ready.md). */
+/* The key "idle_table": MODEL, or MODEL like RELATED (docs/build.md). */
 #include "host/base/base.h"
 #include "host/build/ingredients/idle-patch.h"
 #include "host/build/private.h"

@@ -1,4 +1,4 @@
-/* The keys of a profile-guided round: "profile", "autofdo" and "propeller" (docs/profile.md). */
+/* The keys of a profile-guided round: "profile", "autofdo" and "propeller" (docs/build.md). */
 #include "host/base/base.h"
 #include "host/build/private.h"
 #include "host/kernel/kernel.h"

@@ -72,7 +72,7 @@ bool memo_decode(struct memo *memo, struct bytes code, struct decoded *decoded);
 /*
  * judge.c
  *
- * Which of an object's instructions run with no check before them. docs/scan.md has the rules.
+ * Which of an object's instructions run with no check before them. docs/check.md has the rules.
  */
 
 struct tally {

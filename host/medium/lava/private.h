@@ -186,7 +186,7 @@ void lab_device_list_free(struct lab_device_list *list);
 /*
  * folder.c
  *
- * The folder that "bootvet farm" works in, and the state that lets it resume (docs/lava.md).
+ * The folder that "bootvet farm" works in, and the state that lets it resume (docs/lab.md).
  */
 
 struct folder {

@@ -70,7 +70,7 @@ void grub_put_watchdog(FILE *out, const struct chip *watchdog);
 /*
  * ipxe.c
  *
- * What others need to know of the iPXE loader (docs/netboot.md).
+ * What others need to know of the iPXE loader (docs/lab.md).
  */
 
 /* How a folder's entry script starts, by which a later run knows the folder as bootvet's. */

@@ -1,4 +1,4 @@
-/* The report in JSON (docs/report.md). */
+/* The report in JSON (docs/json.md). */
 #include "host/base/base.h"
 #include "host/report/formats/private.h"
 #include "host/report/report.h"

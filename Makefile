@@ -16,7 +16,7 @@ LANGUAGE := -std=gnu11 -D_GNU_SOURCE -DBOOTVET_VERSION='"$(VERSION)"' -I.
 sources = $(sort $(shell find $(wildcard $(1)) /dev/null -name '*.c'))
 LIB_SOURCES := $(call sources,lib)
 PROBE_SOURCES := $(filter-out probes/main.c,$(call sources,probes))
-HOST_SOURCES := $(LIB_SOURCES) $(PROBE_SOURCES) $(call sources,qemu host)
+HOST_SOURCES := $(LIB_SOURCES) $(PROBE_SOURCES) $(filter-out qemu/plugin/%,$(call sources,qemu host))
 HOST_OBJECTS := $(HOST_SOURCES:%.c=$(B)/objects/%.o)
 
 # LIBRARIES are asked of pkg-config, once the packages are known to be there. Debian has no such file

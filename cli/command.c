@@ -1,5 +1,7 @@
 #include "cli/command.h"
 #include "host/base/base.h"
+#include "host/report/report.h"
+#include "lib/number.h"
 
 #include <getopt.h>
 #include <sys/param.h>
@@ -131,4 +133,18 @@ void command_parse(const struct command *command, const struct command_option *o
 	}
 	if (operands->count < command->min_operands)
 		leave_with_usage(command);
+}
+
+int command_read_percent(const char *option, const char *text, double *value)
+{
+	auto_free char *number = text ? xstrdup(text) : NULL;
+
+	if (!number)
+		return 0;
+	if (*number && number[strlen(number) - 1] == '%')
+		number[strlen(number) - 1] = '\0';
+	if (parse_double(number, value) || *value < 0 || *value > MAX_PERCENT)
+		return fail("--%s takes a percentage from 0 to %g, such as 1.5, not \"%s\"", option,
+			    MAX_PERCENT, text);
+	return 0;
 }

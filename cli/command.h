@@ -30,3 +30,5 @@ struct command_option {
 /* Fills in the options and operands. Exits after --help, and on bad usage. */
 void command_parse(const struct command *command, const struct command_option *options, int argc,
 		   char **argv, struct strlist *operands);
+/* Reads the value of such an option, with or without its sign. NULL leaves the default. */
+int command_read_percent(const char *option, const char *text, double *value);

@@ -45,20 +45,6 @@ static const struct format *find_format(const struct arguments *arguments)
 	return NULL;
 }
 
-static int read_percent(const char *option, const char *text, double *value)
-{
-	auto_free char *number = text ? xstrdup(text) : NULL;
-
-	if (!number)
-		return 0;
-	if (*number && number[strlen(number) - 1] == '%')
-		number[strlen(number) - 1] = '\0';
-	if (parse_double(number, value) || *value < 0 || *value > MAX_PERCENT)
-		return fail("--%s takes a percentage from 0 to %g, such as 1.5, not \"%s\"", option,
-			    MAX_PERCENT, text);
-	return 0;
-}
-
 static int read_arguments(const struct arguments *arguments, struct report_options *options,
 			  struct csv_options *csv)
 {
@@ -74,9 +60,9 @@ static int read_arguments(const struct arguments *arguments, struct report_optio
 	else if (decimal)
 		return fail("--decimal takes point or comma, not \"%s\"", decimal);
 	csv->baseline = options->baseline;
-	if (read_percent("fail-on-regression", arguments->gate, &options->gate) ||
-	    read_percent("margin", arguments->margin, &options->margin) ||
-	    read_percent("drift-limit", arguments->drift_limit, &options->drift_limit))
+	if (command_read_percent("fail-on-regression", arguments->gate, &options->gate) ||
+	    command_read_percent("margin", arguments->margin, &options->margin) ||
+	    command_read_percent("drift-limit", arguments->drift_limit, &options->drift_limit))
 		return -EINVAL;
 	return 0;
 }

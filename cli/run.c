@@ -13,14 +13,10 @@ static enum exit_status run_sweep(const char *path, const struct qemu_options *o
 	int err = medium ? sweep_read(path, &sweep) : failure();
 
 	if (!err)
-		err = medium_prepare(medium, &sweep, &bundle);
-	if (!err)
-		err = medium->kind->arm(medium, &bundle);
-	if (!err)
-		err = medium->kind->drive(medium, &bundle);
+		err = medium_run(medium, &sweep, &bundle, &results);
 	if (err == -EINTR)
 		progress("Stopped. The same command resumes the sweep.");
-	if (err || medium->kind->collect(medium, &results))
+	if (err)
 		return EXIT_ERROR;
 	return report_print(&results, json);
 }
@@ -33,9 +29,12 @@ static enum exit_status run_main(const struct command *command, int argc, char *
 	struct guest_options *guest = &options.guest;
 	const struct command_option table[] = {
 		{ "output", 'o', "DIR", "for disk.img and console.log", .value = &options.folder },
+		{ "measure", 0, "M", "count (the default without KVM) or time",
+		  .value = &options.measure },
 		{ "loader", 0, "L", "grub (the default), systemd-boot, kexec or ipxe",
 		  .value = &options.loader },
-		{ "cpu", 0, "MODEL", "as QEMU's -cpu takes it (default: host, or max without KVM)",
+		{ "cpu", 0, "MODEL",
+		  "a QEMU model or a -march name (default: host, or max without KVM)",
 		  .value = &guest->cpu },
 		{ "cpus", 0, "N", "how many (default: 1)", .value = &guest->cpus },
 		{ "memory", 0, "MIB", "how much (default: 1024)", .value = &guest->memory },
@@ -68,7 +67,7 @@ static const struct command run_command = {
 	.operands = "SWEEP -o DIR",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "Run a sweep under QEMU, through the real loader, and report",
+	.summary = "Run a sweep under QEMU, and report",
 	.example = "bootvet run march.ini -o out --cpu Nehalem",
 	.run = run_main,
 };

@@ -5,8 +5,6 @@
 #include "lib/number.h"
 #include "qemu/qemu.h"
 
-#include <sched.h>
-
 #define GOAL "bootvet: init is running"
 
 struct smoke_options {
@@ -23,13 +21,6 @@ static int number_option(const char *name, const char *text, uint32_t min, uint3
 		return fail("--%s takes a whole number from %u to %u, not \"%s\"", name, min, max,
 			    text);
 	return 0;
-}
-
-static uint32_t usable_cpus(void)
-{
-	cpu_set_t cpus;
-
-	return sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 : (uint32_t)CPU_COUNT(&cpus);
 }
 
 static int list_models(struct smoke_options *options)
@@ -89,7 +80,7 @@ static enum exit_status run_smoke(const struct command *command, int argc, char 
 	auto_strlist struct strlist operands = { 0 };
 	struct smoke_options given = { .cmdline = "" };
 	const struct command_option options[] = {
-		{ "cpu", 0, "MODEL", "a model as QEMU's -cpu takes it; may be repeated",
+		{ "cpu", 0, "MODEL", "a QEMU model or a -march name; may be repeated",
 		  .values = &given.models },
 		{ "matrix", 0, "FILE", "a list of models, one a line", .value = &given.matrix },
 		{ "level", 0, "N", "leave out the models below x86-64-vN", .value = &given.level },

@@ -4,6 +4,7 @@
  */
 #include "init/private.h"
 #include "lib/clock.h"
+#include "lib/count.h"
 #include "lib/image.h"
 
 #include <signal.h>
@@ -79,6 +80,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 
+	count_signal(COUNT_BOOTED);
 	child_setup();
 	/* Ctrl-Alt-Del becomes SIGINT, so that the slot ends on record. */
 	reboot(RB_DISABLE_CAD);

@@ -13,29 +13,11 @@ TOP=$top
 PATH=$(realpath "$1"):$PATH
 # shellcheck source=tests/install/home.bash
 . "$top/tests/install/home.bash"
+# shellcheck source=tools/compare.bash
+. "$top/tools/compare.bash"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-
-# compare NAME...: for each, runs before_NAME and times run_NAME, which must succeed.
-compare() {
-	local run name start first=
-	for ((run = 0; run < ${RUNS:-5}; run++)); do
-		for name; do
-			"before_$name"
-			start=$EPOCHREALTIME
-			"run_$name" || die "$name went wrong"
-			echo "$start $EPOCHREALTIME" >>"$name.times"
-		done
-	done
-	for name; do
-		read -r median least most < <(awk '{ print $2 - $1 }' "$name.times" | sort -n |
-			awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)], all[1], all[NR] }')
-		first=${first:-$median}
-		printf '  %-8s %6.2f s (%.2f to %.2f) %6.2fx\n' "$name" "$median" "$least" "$most" \
-			"$(jq -n "$median / $first")"
-	done
-}
 
 before_slot() { bootvet pack s.ini -o slot.img --force &>pack.log && rm -f console.log; }
 run_slot() { DISK=file=slot.img machine bios -no-reboot && grep -aq ' end ' console.log; }

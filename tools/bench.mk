@@ -1,13 +1,13 @@
 # make bench: every figure of docs/figures.md, one benchmark after another.
 
-.PHONY: bench bench-boot
+.PHONY: bench bench-boot bench-count
 
 bench:
-	@for part in scan boot loads report; do \
+	@for part in scan boot count loads report; do \
 		echo "== $$part"; $(MAKE) --no-print-directory bench-$$part || exit; \
 	done
 
-bench-boot:
+bench-boot bench-count:
 	@tools/packages.sh install build run test
 	@$(MAKE) $(AGAIN) all
-	@tools/bench-boot.sh $(B)
+	@tools/$@.sh $(B)

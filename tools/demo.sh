@@ -2,6 +2,7 @@
 # usage: demo.sh BUILD_FOLDER
 #
 # Fetches the kernels that configs/sweeps/demo.ini names, and sweeps them in BUILD_FOLDER/demo.
+# It counts even where there is KVM, so that two boots give verdicts.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/common.sh"
@@ -22,5 +23,11 @@ for fetch in "${fetches[@]}"; do
 	wait "$fetch"
 done
 
-say "bootvet run $demo/demo.ini -o $demo/out --force"
-"$1/bootvet" run "$demo/demo.ini" -o "$demo/out" --force
+PATH=$(realpath "$1"):$PATH
+show() {
+	say $'\n'"$*"
+	"$@"
+}
+
+show bootvet run "$demo/demo.ini" -o "$demo/out" --measure count --force
+show bootvet explain "$demo/out" --variant newest-cloud --metric syscall

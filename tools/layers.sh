@@ -13,9 +13,10 @@ layers=(
 	'init host/base'
 	'host/bench host/stats host/sweep host/target'
 	'host/kernel'
-	'host/build host/results host/smoke'
+	'host/build host/counts host/results host/smoke'
 	'host/bundle host/profile host/report'
-	'host/medium'
+	'host/explain host/medium'
+	'host/gate'
 	'cli'
 )
 

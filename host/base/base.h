@@ -164,6 +164,8 @@ void index_free(struct index *index);
 json_t *json_text(const char *text);
 /* A value that is not finite gives null. */
 json_t *json_number(double value);
+/* Adds to the integer under that key, which starts at 0. */
+void json_add_to(json_t *object, const char *key, json_int_t amount);
 json_t *json_texts(const struct strlist *list);
 /* An array of their names. */
 json_t *json_of_features(struct feature_set features);
@@ -351,3 +353,7 @@ void print_wrapped(const char *start, int indent, const char *format, ...) PRINT
 /* Where the text starts in a line of a short report. */
 #define FIELD_INDENT 12
 #define print_field(label, ...) print_wrapped("  " label, FIELD_INDENT, __VA_ARGS__)
+
+/* cpus.c: how many this process may run on. */
+
+uint32_t usable_cpus(void);

@@ -50,3 +50,13 @@ void json_print(FILE *out, json_t *value)
 	fputc('\n', out);
 	json_decref(value);
 }
+
+void json_add_to(json_t *object, const char *key, json_int_t amount)
+{
+	json_t *sum = json_object_get(object, key);
+
+	if (sum)
+		json_integer_set(sum, json_integer_value(sum) + amount);
+	else
+		json_object_set_new(object, key, json_integer(amount));
+}

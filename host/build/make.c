@@ -3,23 +3,11 @@
 #include "host/build/private.h"
 #include "lib/io.h"
 
-#include <sched.h>
-
 static uint32_t chosen_jobs;
 
 void make_set_jobs(uint32_t jobs)
 {
 	chosen_jobs = jobs;
-}
-
-static uint32_t job_count(void)
-{
-	cpu_set_t cpus;
-
-	if (chosen_jobs)
-		return chosen_jobs;
-	return sched_getaffinity(0, sizeof(cpus), &cpus) ? (uint32_t)sysconf(_SC_NPROCESSORS_ONLN)
-							 : (uint32_t)CPU_COUNT(&cpus);
 }
 
 static bool has_ccache(void)
@@ -37,7 +25,7 @@ static void add_arguments(const struct build *build, struct strlist *argv)
 	xsplit(argv, "make --no-print-directory ARCH=x86_64 -C", " ");
 	xadd(argv, build->tree);
 	xaddf(argv, "O=%s", build->objects);
-	xaddf(argv, "-j%u", job_count());
+	xaddf(argv, "-j%u", (chosen_jobs ? chosen_jobs : usable_cpus()));
 	/* Else the release would end in "+" in a git tree, and not in a copy of it. */
 	xadd(argv, "LOCALVERSION=");
 	if (build->toolchain.llvm)

@@ -12,6 +12,11 @@
 /* What may be added to a diskless slot's command line, beyond a loader's own words. */
 #define DISKLESS_RESERVE (sizeof(" " MACHINE_WORD "= " POWER_OFF_WORD) + MACHINE_NAME_MAX)
 
+/* docs/count.md has the reason for each. */
+#define COUNTING_WORDS \
+	"nokaslr norandmaps tsc_early_khz=1000000 nolapic_timer cryptomgr.notests " \
+	"initcall_blacklist=ftrace_check_for_weak_functions"
+
 static void add_watchdog_words(const struct bundle *bundle, const struct candidate *candidate,
 			       struct boot_entry *entry)
 {
@@ -47,6 +52,8 @@ void boot_line_compose(const struct bundle *bundle, const struct candidate *cand
 		xappend(&entry->cmdline, "no_timer_check ");
 	else
 		xappend(&entry->cmdline, "nmi_watchdog=panic softlockup_panic=1 ");
+	if (bundle->target->counts)
+		xappend(&entry->cmdline, COUNTING_WORDS " ");
 	if (bundle->target->loader.diskless && *receiver)
 		xappend(&entry->cmdline, NETCONSOLE_WORD "=%s ", receiver);
 	if (kernel_part)

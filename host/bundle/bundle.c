@@ -3,6 +3,7 @@
 #include "host/bundle/payload/private.h"
 #include "host/bundle/preflight/private.h"
 #include "host/bundle/private.h"
+#include "lib/count.h"
 #include "lib/diskless.h"
 #include "lib/netboot.h"
 #include "lib/recovery.h"
@@ -173,12 +174,26 @@ static int make_plan(struct bundle *bundle)
 	if (bytes > PLAN_MAX_BYTES || plan_parse(&bundle->records, &bundle->plan))
 		return fail("%s has more loads or settings than a plan can hold; split it",
 			    bundle->sweep->path);
-	err = bundle->target->loader.diskless ? 0 : size_store(bundle);
+	err = bundle->target->loader.diskless && !bundle->target->counts ? 0 : size_store(bundle);
 	message_place(NULL, 0);
 	return err;
 }
 
 /* What the init and the report must know of the target. */
+static void prepare_counting(struct bundle *bundle)
+{
+	/* These tell nothing where the clock is made up, so they run only on request. */
+	static const char *const presets[][2] = { { "counters", "off" },
+						  { "idle.window", "0" },
+						  { "idle.timers", "off" },
+						  { WATCHDOG_KEY, "off" } };
+
+	section_set(&bundle->settings, MEASURE_KEY, MEASURE_COUNT);
+	for (size_t i = 0; i < ARRAY_SIZE(presets); i++)
+		if (!section_has(&bundle->sweep->section, presets[i][0]))
+			section_set(&bundle->settings, presets[i][0], presets[i][1]);
+}
+
 static void describe_target(struct bundle *bundle)
 {
 	const struct target *target = bundle->target;
@@ -193,8 +208,10 @@ static void describe_target(struct bundle *bundle)
 	section_set(settings, "qemu", target->qemu);
 	section_set(settings, "console", QEMU_CONSOLE);
 	/* The lab's home is out of the guest's reach, and a reset ends QEMU. */
-	if (target->loader.diskless)
+	if (target->loader.diskless && !target->counts)
 		section_set(settings, IPXE_HOME_KEY, "reboot");
+	if (target->counts)
+		prepare_counting(bundle);
 	if (!target->kvm && !section_has(&bundle->sweep->section, "work"))
 		section_set(settings, "work", EMULATED_WORK);
 }

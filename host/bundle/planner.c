@@ -6,6 +6,25 @@
 
 #define SLOTS_A_RECORD 500
 
+/* A count repeats, so a second boot is only there to show that. */
+#define COUNTED_BOOTS 2
+
+static uint32_t boots_of(const struct bundle *bundle)
+{
+	const struct sweep *sweep = bundle->sweep;
+
+	return bundle->target->counts && !section_has(&sweep->section, "boots") ? COUNTED_BOOTS
+										: sweep->keys.boots;
+}
+
+static uint32_t runs_of(const struct bundle *bundle)
+{
+	const struct sweep *sweep = bundle->sweep;
+
+	return bundle->target->counts && !section_has(&sweep->section, "runs") ? 1
+									       : sweep->keys.runs;
+}
+
 int planner_check_size(const struct sweep *sweep)
 {
 	size_t slots = order_length(sweep->variant_count - 1, sweep->keys.boots);
@@ -34,18 +53,19 @@ static uint32_t choose_baseline(const struct sweep *sweep, const struct candidat
 	return sweep->baseline;
 }
 
-static uint32_t *make_order(const struct sweep *sweep, const struct candidate *candidates,
-			    uint32_t baseline, size_t *slots)
+static uint32_t *make_order(const struct bundle *bundle, uint32_t baseline, size_t *slots)
 {
+	const struct sweep *sweep = bundle->sweep;
+	const struct candidate *candidates = bundle->candidates;
 	uint32_t others[PLAN_MAX_VARIANTS], *order;
 	size_t count = 0;
 
 	for (uint32_t i = 0; i < sweep->variant_count; i++)
 		if (i != baseline && !candidates[i].rejected)
 			others[count++] = i;
-	*slots = order_length(count, sweep->keys.boots);
+	*slots = order_length(count, boots_of(bundle));
 	order = xcalloc(*slots, sizeof(*order));
-	order_fill(baseline, others, count, sweep->keys.boots, order);
+	order_fill(baseline, others, count, boots_of(bundle), order);
 	if (candidates[baseline].rejected)
 		*slots = 0;
 	return order;
@@ -56,7 +76,7 @@ static void write_outline(const struct bundle *bundle, struct strlist *records)
 	const struct sweep *sweep = bundle->sweep;
 	uint32_t baseline = choose_baseline(sweep, bundle->candidates);
 	size_t slots = 0;
-	auto_free uint32_t *order = make_order(sweep, bundle->candidates, baseline, &slots);
+	auto_free uint32_t *order = make_order(bundle, baseline, &slots);
 	struct record record;
 
 	record_start(&record, "sweep");
@@ -65,8 +85,8 @@ static void write_outline(const struct bundle *bundle, struct strlist *records)
 	record_add_u64(&record, "variants", sweep->variant_count);
 	record_add_u64(&record, "slots", slots);
 	record_add_u64(&record, "baseline", baseline);
-	record_add_u64(&record, "boots", sweep->keys.boots);
-	record_add_u64(&record, "runs", sweep->keys.runs);
+	record_add_u64(&record, "boots", boots_of(bundle));
+	record_add_u64(&record, "runs", runs_of(bundle));
 	record_add_u64(&record, "timeout", sweep->keys.timeout);
 	record_add(&record, "bootvet", BOOTVET_VERSION);
 	xadd(records, record.text);

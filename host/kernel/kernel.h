@@ -188,6 +188,10 @@ struct scan_symbols *scan_symbols_open(const char *kernel);
 void scan_symbols_close(struct scan_symbols *symbols);
 /* The function that holds the address, valid until the close; NULL if it can't be known. */
 const char *scan_symbols_name(const struct scan_symbols *symbols, uint64_t address);
+/* The same in a module, by the offset in its section .text. */
+const char *scan_symbols_name_in_text(const struct scan_symbols *symbols, uint64_t offset);
+/* The name and the bytes of each function in turn; NULL after the last. */
+const char *scan_symbols_function(const struct scan_symbols *symbols, size_t index, uint64_t *size);
 /* The code from there to the end of its section, before any patching at boot; or NULL. */
 const uint8_t *scan_symbols_code(const struct scan_symbols *symbols, uint64_t address,
 				 size_t *size);

@@ -9,6 +9,18 @@ int medium_prepare(struct medium *medium, const struct sweep *sweep, struct bund
 	return err || !medium->kind->fit ? err : medium->kind->fit(medium, bundle);
 }
 
+int medium_run(struct medium *medium, const struct sweep *sweep, struct bundle *bundle,
+	       struct results_list *results)
+{
+	int err = medium_prepare(medium, sweep, bundle);
+
+	if (!err)
+		err = medium->kind->arm(medium, bundle);
+	if (!err)
+		err = medium->kind->drive(medium, bundle);
+	return err ? err : medium->kind->collect(medium, results);
+}
+
 enum progress_stage progress_stage_at(const struct progress *progress)
 {
 	if (progress->cursor > progress->slots)

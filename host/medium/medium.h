@@ -64,6 +64,9 @@ struct medium_kind {
 
 /* Opens the medium, and makes the bundle for its target. Nothing is armed yet. */
 int medium_prepare(struct medium *medium, const struct sweep *sweep, struct bundle *bundle);
+/* The whole way, for a medium that the host drives: prepares, arms, drives and collects. */
+int medium_run(struct medium *medium, const struct sweep *sweep, struct bundle *bundle,
+	       struct results_list *results);
 /* The stage that a cursor alone shows. */
 enum progress_stage progress_stage_at(const struct progress *progress);
 void medium_free(struct medium *const *medium);
@@ -170,6 +173,7 @@ struct guest_options {
 
 struct qemu_options {
 	const char *folder, *loader;
+	const char *measure; /* "count" or "time" */
 	struct guest_options guest;
 	bool force; /* to discard the results in the folder */
 };

@@ -540,3 +540,13 @@ void write_ktap(FILE *out, const struct report *report);
 
 /* Prints the report of these sweeps on stdout, as text or JSON, and gives its exit status. */
 enum exit_status report_print(const struct results_list *list, bool json);
+
+/* For other folders that write pages. */
+
+/* Writes any text so that it stays text in HTML and XML, in elements and in attributes. */
+void write_markup(FILE *out, const char *text);
+/* The same for Markdown, inside a line. */
+void write_markdown_text(FILE *out, const char *text);
+/* Adds a line for each way in which one variant of a sweep differs from another. */
+void variant_differences(const struct results *results, uint32_t from, uint32_t to,
+			 struct strlist *lines);

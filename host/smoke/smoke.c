@@ -1,5 +1,6 @@
 #include "host/smoke/smoke.h"
 #include "host/base/base.h"
+#include "host/target/target.h"
 #include "lib/clock.h"
 
 /* How long one round of looking at every running boot takes. */
@@ -9,12 +10,16 @@
 
 int smoke_add_rows(struct smoke *smoke, const struct strlist *models, unsigned int level)
 {
-	smoke->rows = xcalloc(models->count, sizeof(*smoke->rows));
+	smoke->rows = xcalloc(models->count + 1, sizeof(*smoke->rows));
 	for (size_t i = 0; i < models->count && !stop_asked(); i++) {
 		struct smoke_row *row = &smoke->rows[smoke->count];
 
 		row->name = models->items[i];
-		if (qemu_model_read(row->name, false, &row->model))
+		free(row->cpu);
+		row->cpu = cpu_as_qemu_model(row->name);
+		if (!row->cpu)
+			return failure();
+		if (qemu_model_read(row->cpu, false, &row->model))
 			return fail(QEMU_MODEL_ERROR, row->name, row->model.errors);
 		row->level =
 			feature_set_level_met(feature_set_or(row->model.has, row->model.dropped));
@@ -28,7 +33,7 @@ int smoke_add_rows(struct smoke *smoke, const struct strlist *models, unsigned i
 static void start_row(const struct smoke *smoke, struct smoke_row *row,
 		      const struct boot_options *how)
 {
-	auto_free char *cpu = xasprintf("%s%s", row->name,
+	auto_free char *cpu = xasprintf("%s%s", row->cpu,
 					qemu_model_may_hang(&row->model) ? QEMU_MODEL_CURE : "");
 	struct boot_options options = *how;
 
@@ -103,6 +108,8 @@ void smoke_free(struct smoke *smoke)
 		boot_free(&smoke->rows[i].boot);
 		diagnosis_free(&smoke->rows[i].diagnosis);
 	}
+	for (size_t i = 0; smoke->rows && i <= smoke->count; i++)
+		free(smoke->rows[i].cpu);
 	free(smoke->rows);
 	subject_close(&smoke->subject);
 	*smoke = (struct smoke){ 0 };

@@ -74,7 +74,8 @@ const char *smoke_verdict_name(enum smoke_verdict verdict);
  */
 
 struct smoke_row {
-	const char *name; /* of the model */
+	const char *name; /* of the CPU, as the user gave it */
+	char *cpu;	  /* as QEMU takes it */
 	struct qemu_model model;
 	unsigned int level; /* that the model should have */
 	struct direct_boot boot;

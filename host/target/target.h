@@ -62,7 +62,8 @@ bool march_kconfig_is_upstream(const struct march *march);
  * A CPU as the user names it: this machine's, a -march name, or a file (docs/inputs.md).
  */
 
-#define CPU_OPTION_HELP "host (the default), a -march name, or a file that describes one"
+#define CPU_OPTION_HELP \
+	"host (the default), a -march name, a QEMU model, or a file that describes one"
 
 struct cpu {
 	struct processor processor;
@@ -72,6 +73,8 @@ struct cpu {
 
 /* NULL is "host", and "-" is standard input. Says what is wrong. */
 int cpu_open(const char *what, struct cpu *cpu);
+/* As QEMU's -cpu takes it, in new memory. NULL, with a message, for a bad file. */
+char *cpu_as_qemu_model(const char *what);
 
 /* False where the source leaves a feature open that would raise the level. */
 bool cpu_level(const struct cpu *cpu, unsigned int *level);
@@ -203,6 +206,7 @@ struct loader_traits {
 struct target {
 	enum target_place place;
 	const char *cpu; /* as "bootvet check --cpu" takes it; for QEMU, as its -cpu does */
+	bool counts;	 /* QEMU counts instructions, in place of timing the loads */
 	bool kvm;	 /* QEMU does not emulate that CPU */
 	uint64_t memory_mib;
 	const char *disk; /* the store's bus: virtio, ahci, nvme, usb or mmc */

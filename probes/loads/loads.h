@@ -81,6 +81,7 @@ struct load {
 	const char *needs;	       /* the CONFIG_ symbol that load_error() names in a skip */
 	bool parallel;		       /* gets every CPU, and "jobs" jobs; else all share one CPU */
 	bool control;		       /* never enters the kernel */
+	bool stays_outside;	       /* of the kernel, so that there is nothing to count */
 	bool curve;		       /* a case is a point, left out where RAM is too small */
 	uint32_t slices;	       /* where the usual number would make them too short */
 	uint64_t most_rounds;	       /* in one call of work(), where each takes up memory */
@@ -135,6 +136,13 @@ static inline uint64_t load_random(uint64_t *state)
 	*state ^= *state << 17;
 	return *state;
 }
+
+/* frame/counting.c */
+
+bool count_is_wanted(const struct probe_context *context);
+/* Closes the plugin's window, and emits the record that the host makes a metric of. */
+void count_finish(struct probe_context *context, const char *name, uint64_t operations,
+		  uint32_t jobs);
 
 /* frame/median.c */
 

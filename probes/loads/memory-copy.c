@@ -38,6 +38,7 @@ static const struct load load = {
 	.cases = LOAD_CASES({ .rounds = 44, .bytes = 32 * MIB }),
 	.prepare = prepare,
 	.before = before,
+	.stays_outside = true,
 	.work = work,
 	.after = after,
 };

@@ -69,6 +69,7 @@ static const struct load load = {
 			    { "512m", 1100000, 512 * MIB, .uncounted = true }),
 	.curve = true,
 	.prepare = prepare,
+	.stays_outside = true,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "memory-latency",

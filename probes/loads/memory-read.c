@@ -20,6 +20,7 @@ static const struct load load = {
 	.unit = LOAD_MB_PER_S,
 	.cases = LOAD_CASES({ .rounds = 44, .bytes = 64 * MIB }),
 	.prepare = prepare,
+	.stays_outside = true,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "memory-read", .summary = "add up 64 MiB of memory", .sets = "lmbench");

@@ -31,6 +31,7 @@ static const struct load load = {
 	.unit = LOAD_MB_PER_S,
 	.cases = LOAD_CASES({ .rounds = 44, .bytes = 64 * MIB }),
 	.prepare = prepare,
+	.stays_outside = true,
 	.work = work,
 	.after = after,
 };

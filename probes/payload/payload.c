@@ -91,7 +91,8 @@ static int run_aside(struct job *job, const char *key)
 	return payload_shell_judge(job->context, text, outcome.status, job->side_output);
 }
 
-static int run_once(struct job *job, struct counters *counters, struct payload_outcome *outcome)
+static int run_once(struct job *job, bool recorded, struct counters *counters,
+		    struct payload_outcome *outcome)
 {
 	int err = run_aside(job, "before");
 
@@ -104,6 +105,8 @@ static int run_once(struct job *job, struct counters *counters, struct payload_o
 	if (err)
 		return probe_fail(job->context, "can't start the command: %s", strerror(-err));
 	err = payload_shell_judge(job->context, "the command", outcome->status, job->output);
+	if (!err && recorded && count_is_wanted(job->context))
+		count_finish(job->context, job->context->step, 1, job->jobs);
 	return err ? err : run_aside(job, "after");
 }
 
@@ -186,11 +189,13 @@ static int measure(struct job *job)
 	/* After the unpacking and the set-up, which warm the CPU too. */
 	cooldown_wait(context);
 	for (uint64_t left = payload_key_number(context, "warmup", 0); left && !err; left--)
-		err = run_once(job, NULL, &outcome);
+		err = run_once(job, false, NULL, &outcome);
 	counters = counters_open(context, &job->cpus);
 	for (uint64_t i = 0; i < runs && !err; i++) {
-		err = run_once(job, counters, &outcome);
-		if (!err)
+		err = run_once(job, true, counters, &outcome);
+		/* Under counting the clock is made up, and so is whatever the command measures by
+		 * it. */
+		if (!err && !count_is_wanted(context))
 			err = emit_run(job, &outcome);
 	}
 	if (!err)

@@ -1,4 +1,5 @@
 #include "lib/clock.h"
+#include "lib/count.h"
 #include "lib/image.h"
 #include "lib/io.h"
 #include "lib/number.h"
@@ -94,6 +95,8 @@ int payload_shell_run(const char *line, FILE *output, struct counters *counters,
 	sigaddset(&signals, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &signals, &before);
 	counters_start(counters);
+	count_signal(COUNT_OPEN);
+	count_signal(COUNT_START);
 	start = now_ns();
 	shell = fork();
 	if (shell == 0) {
@@ -108,6 +111,7 @@ int payload_shell_run(const char *line, FILE *output, struct counters *counters,
 	}
 	err = shell < 0 ? -errno : wait_for(shell, &signals, counters, outcome);
 	outcome->wall = seconds_since(start);
+	count_signal(COUNT_STOP);
 	outcome->throttled = counters_stop(counters);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return err;

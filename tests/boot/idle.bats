@@ -68,7 +68,7 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 
 @test "a virtual machine fails no sweep and waits for no window, unless a driver is demanded" {
 	sweep 'idle.window = 600' 'timeout = 300'
-	run -0 bootvet run s.ini -o out --cpu Haswell
+	run -0 bootvet run s.ini -o out --cpu Haswell --measure time
 	cp out/console.log .
 	same 'none unknown' "$(field 1 idle driver) $(field 1 idle verdict)"
 	same '' "$(field 1 idle seconds)"

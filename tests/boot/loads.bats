@@ -13,7 +13,7 @@ setup() { enter "$BATS_TEST_TMPDIR"; }
 		from = plain
 		tune.thp = always
 	EOF
-	run bootvet run s.ini -o out --memory 256
+	run bootvet run s.ini -o out --memory 256 --measure time
 	holds "$output" CONFIG_TRANSPARENT_HUGEPAGE
 	grep -aq 'skip step=unix reason=.*CONFIG_UNIX' out/console.log
 	grep -aq 'skip step=tcp reason=.*CONFIG_INET' out/console.log

@@ -10,8 +10,9 @@ load sweep
 		[variant newest]
 		kernel = $(debian_kernel newest cloud-amd64)/kernel.deb
 	END
-	bootvet run s.ini -o out --json >report.json
+	bootvet run s.ini -o out --measure count --json >report.json
 	same ok "$(statuses report.json)"
 	same 'ok ok ok' "$(jq -r '[.slots[0].steps[-3:][].result] | join(" ")' report.json)"
+	same instructions "$(jq -r '.metrics[] | select(.name == "fork").unit' report.json)"
 	[ "$(jq -r '.variants[0].release' report.json | cut -d . -f 1)" -ge 7 ]
 }

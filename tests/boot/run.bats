@@ -17,7 +17,7 @@ no_qemu_is_left() {
 
 # stop_during PATTERN SIGNAL|qemu: starts the sweep, and stops it once the console shows that.
 stop_during() {
-	bootvet run s.ini -o "$PWD/out" >/dev/null 2>>progress 3>&- &
+	bootvet run s.ini -o "$PWD/out" --measure time >/dev/null 2>>progress 3>&- &
 	local pid=$!
 	wait_for out/console.log "$1"
 	pgrep -f "^qemu-system.*$PWD/"
@@ -35,7 +35,7 @@ kernel = generic/bzImage
 kernel = v3/bzImage
 cmdline = mitigations=off
 END
-	run -0 --separate-stderr bootvet run s.ini -o out --cpu Haswell --accel tcg --json
+	run -0 --separate-stderr bootvet run s.ini -o out --cpu Haswell --accel tcg --measure time --json
 	echo "$output" >report.json
 	same 'ok ok ok true tcg' "$(jq -r '[.slots[].status, .home, .accelerator] | join(" ")' report.json)"
 	for metric in boot syscall fork exec pipe mmap; do
@@ -57,9 +57,9 @@ END
 
 	# The same command on a finished sweep boots nothing; another sweep may not take its place.
 	cp out/disk.img before.img
-	run -0 bootvet run s.ini -o out --cpu Haswell --accel tcg
+	run -0 bootvet run s.ini -o out --cpu Haswell --accel tcg --measure time
 	holds "$output" 'software emulation'
-	run -2 bootvet run s.ini -o out --cpu Skylake-Client --accel tcg
+	run -2 bootvet run s.ini -o out --cpu Skylake-Client --accel tcg --measure time
 	holds "$output" 'holds the results of another sweep'
 	run -2 bootvet pack s.ini -o out/disk.img
 	holds "$output" '--force'
@@ -121,7 +121,7 @@ END
 	run -3 --separate-stderr bootvet report out/disk.img --json
 	same 'interrupted interrupted pending pending' "$(statuses <<<"$output")"
 	stop_during ' 3 [0-9]+ step name=waits' qemu
-	run -0 --separate-stderr bootvet run s.ini -o "$PWD/out" --json
+	run -0 --separate-stderr bootvet run s.ini -o "$PWD/out" --measure time --json
 	same 'interrupted interrupted interrupted ok' "$(statuses <<<"$output")"
 }
 
@@ -133,7 +133,7 @@ cmdline = rdinit=/absent rootdelay=2
 END
 	stop_during ' 1 0 try' INT
 	stop_during ' 2 0 try' KILL
-	run -1 --separate-stderr bootvet run s.ini -o "$PWD/out" --json
+	run -1 --separate-stderr bootvet run s.ini -o "$PWD/out" --measure time --json
 	same 'interrupted interrupted no-boot no-boot skipped' "$(statuses <<<"$output")"
 }
 
@@ -171,7 +171,7 @@ END
 kernel = generic/bzImage
 cmdline = x.a=';halt;' x.b=\
 END
-	run -0 --separate-stderr bootvet run s.ini -o out --json
+	run -0 --separate-stderr bootvet run s.ini -o out --loader grub --json
 	holds "$stderr" 'puts a backslash before'
 	holds "$(jq -r '.slots[0].cmdline' <<<"$output")" ";halt;"
 }

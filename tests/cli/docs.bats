@@ -68,7 +68,7 @@ command_lines() {
 	printf '%s\n' '[sweep]' 'boots = 1' 'loads = syscall' 'work = 0.01' 'idle.window = 0' |
 		cat - README-1.ini >sweep.ini
 	# install is left to the tests that have a machine of their own.
-	grep -h '^bootvet \(check\|run\|pack\|report\) ' README-*.sh | sed 's/^bootvet check [^#]*/& --cpu haswell /' >all.sh
+	grep -h '^bootvet \(check\|run\|pack\|report\|explain\) ' README-*.sh | sed 's/^bootvet check [^#]*/& --cpu haswell /' >all.sh
 	bash -e all.sh >output
 	[ -s stick.img ]
 	same 'ok ok ok ok' "$(bootvet report out/disk.img --json | jq -r '[.slots[].status] | join(" ")')"

@@ -1,7 +1,7 @@
 /*
- * What every fuzz target shares (docs/architecture.md). A target is one file that defines fuzz_one().
- * Besides what the sanitizers find, an input is a finding if it takes too much CPU time, is
- * refused with no message, or makes the result hold a control character.
+ * What every fuzz target shares (docs/architecture.md). A target is one file that defines
+ * fuzz_one(). Besides what the sanitizers find, an input is a finding if it takes too much CPU
+ * time, is refused with no message, or makes the result hold a control character.
  */
 #pragma once
 

@@ -16,7 +16,7 @@ results() {
 
 @test "every load runs on one CPU in 256 MiB, with the most jobs that such a machine gets" {
 	write_sweep s.ini loads=all work=0.002 jobs=16 timeout=3000 <<<$'[variant a]\nkernel = debian/vmlinuz'
-	bootvet run s.ini -o out --memory 256 --cpus 1
+	bootvet run s.ini -o out --memory 256 --cpus 1 --measure time
 	same "$(bootvet bench --list --json | jq '.loads | length') ok" "$(results)"
 }
 
@@ -35,7 +35,7 @@ results() {
 		from = off
 		cmdline = pti=on
 	EOF
-	bootvet run s.ini -o out --cpu Nehalem --json >report.json
+	bootvet run s.ini -o out --cpu Nehalem --measure time --json >report.json
 	jq -r '.metrics[] | .name as $name | .pairs[] |
 		"# \($name) \(.verdict) \(.change)"' report.json | tee verdicts >&3
 	same 2 "$(grep -cE '^# (syscall|open) slower ' verdicts)"

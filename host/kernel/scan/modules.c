@@ -5,7 +5,6 @@
 
 #include <fts.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -168,15 +167,6 @@ static void *work(void *argument)
 	}
 }
 
-static size_t core_count(void)
-{
-	cpu_set_t allowed;
-
-	if (sched_getaffinity(0, sizeof(allowed), &allowed))
-		return (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
-	return (size_t)CPU_COUNT(&allowed);
-}
-
 static int compare_paths(const void *a, const void *b)
 {
 	return strcmp(((const struct scan_module *)a)->path, ((const struct scan_module *)b)->path);
@@ -184,7 +174,7 @@ static int compare_paths(const void *a, const void *b)
 
 static int run(struct job *job)
 {
-	size_t wanted = core_count() - 1, started = 0;
+	size_t wanted = usable_cpus() - 1, started = 0;
 	auto_free pthread_t *threads = xcalloc(wanted, sizeof(*threads));
 	struct scan_result *result = job->result;
 

@@ -109,3 +109,40 @@ const uint8_t *scan_symbols_code(const struct scan_symbols *symbols, uint64_t ad
 	*size = code.size;
 	return code.data;
 }
+
+const char *scan_symbols_name_in_text(const struct scan_symbols *symbols, uint64_t offset)
+{
+	const struct object *object = &symbols->object;
+
+	for (size_t i = 0; i < object->code.count; i++) {
+		const struct section *section = &object->code.items[i];
+		const struct symbol *symbol =
+			streq(section->name, ".text") && offset < section->bytes.size
+				? object_symbol_at(object, section->address + offset)
+				: NULL;
+
+		if (symbol)
+			return symbol->name;
+	}
+	return NULL;
+}
+
+const char *scan_symbols_function(const struct scan_symbols *symbols, size_t index, uint64_t *size)
+{
+	const struct object *object = symbols_namer(symbols);
+	const struct symbol *symbol;
+	const struct section *section;
+
+	if (index >= object->symbols.count)
+		return NULL;
+	symbol = &object->symbols.items[index];
+	section = object_code_at(object, symbol->address);
+	*size = symbol->size;
+	if (!*size && section) {
+		*size = section->address + section->bytes.size - symbol->address;
+		if (index + 1 < object->symbols.count &&
+		    symbol[1].address - symbol->address < *size)
+			*size = symbol[1].address - symbol->address;
+	}
+	return symbol->name;
+}

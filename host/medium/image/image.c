@@ -103,9 +103,11 @@ static int fill_disk(const struct loader *loader, struct bundle *bundle, int fd)
 		.payloads = payloads_partition_bytes(&bundle->payloads, USE_PAYLOADS),
 		.scratch = payloads_partition_bytes(&bundle->payloads, USE_SCRATCH),
 	};
-	int err = bundle_stage(bundle, esp);
+	auto_free char *note = xasprintf("%s/README", esp);
+	int err = loader->stage ? bundle_stage(bundle, esp)
+				: put_text(note, "This disk holds results, and does not boot.\n");
 
-	if (!err)
+	if (!err && loader->stage)
 		err = loader->stage(&job);
 	if (!err)
 		err = measure_esp(esp, &sizes.esp);
@@ -229,6 +231,16 @@ static int image_collect(struct medium *medium, struct results_list *results)
 struct store *image_store(struct medium *medium)
 {
 	return &((struct image *)medium)->store;
+}
+
+int image_move_cursor(struct medium *medium, uint32_t next)
+{
+	const struct image *image = (struct image *)medium;
+	const bool home = next > image->slots + 1;
+
+	return schedule_move_cursor(
+		image->packed.fd, image->esp_offset,
+		&(struct walk_cursor){ image->store.sweep, next - home, .left = home });
 }
 
 int image_round_size(struct medium *medium)

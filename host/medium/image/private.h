@@ -16,6 +16,8 @@
 struct medium *image_medium(const struct loader *loader, const struct pack_options *options);
 /* Of an image that holds a sweep. */
 struct store *image_store(struct medium *medium);
+/* Where the host is the walker. Two past the last slot is home. */
+int image_move_cursor(struct medium *medium, uint32_t next);
 /* Lengthens the file to a power of two. The rest stays unused. */
 int image_round_size(struct medium *medium);
 

@@ -3,6 +3,7 @@
 
 #include "host/bundle/bundle.h"
 #include "lib/gpt.h"
+#include "lib/schedule.h"
 #include "lib/store.h"
 
 /*
@@ -32,6 +33,8 @@ struct loader {
 	int (*finish_disk)(const struct loader_job *job, int disk, const struct gpt *gpt);
 };
 
+/* Only "bootvet run" has this one, for counting. It stages nothing. */
+extern const struct loader direct_loader;
 extern const struct loader grub_loader, ipxe_loader, kexec_loader, systemd_boot_loader;
 
 /* NULL is the default. Says what the choices are if there is no such loader. */
@@ -100,3 +103,6 @@ int kexec_archive_stage(const struct loader_job *job);
  */
 int schedule_stage(const struct loader_job *job, const char *folder, const struct store_map *map,
 		   uint32_t menu_wait);
+/* The cursor of a packed disk, whose ESP starts at that offset. */
+int schedule_move_cursor(int disk, uint64_t esp, const struct walk_cursor *cursor);
+int schedule_start_cursor(const struct loader_job *job, int disk, const struct gpt *gpt);

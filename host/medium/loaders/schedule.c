@@ -1,6 +1,7 @@
 #include "lib/schedule.h"
 #include "host/base/base.h"
 #include "host/medium/loaders/private.h"
+#include "lib/io.h"
 
 #include <iconv.h>
 
@@ -93,4 +94,17 @@ int schedule_stage(const struct loader_job *job, const char *folder, const struc
 		if (!plan->variants[i].rejected)
 			err = fill_variant(job, i, &variants[i]);
 	return err ? err : put_file(path, schedule, size);
+}
+
+int schedule_move_cursor(int disk, uint64_t esp, const struct walk_cursor *cursor)
+{
+	int err = pwrite_all(disk, cursor, sizeof(*cursor), esp + WALK_CURSOR_OFFSET);
+
+	return err ? fail("can't write the cursor to the image: %s", strerror(-err)) : 0;
+}
+
+int schedule_start_cursor(const struct loader_job *job, int disk, const struct gpt *gpt)
+{
+	return schedule_move_cursor(disk, gpt->partitions[PARTITION_ESP - 1].offset,
+				    &(struct walk_cursor){ .sweep = job->bundle->id, .next = 1 });
 }

@@ -5,7 +5,6 @@
  */
 #include "host/base/base.h"
 #include "host/medium/loaders/private.h"
-#include "lib/io.h"
 #include "lib/schedule.h"
 
 #define PROGRAM "/usr/lib/systemd/boot/efi/systemd-bootx64.efi"
@@ -28,17 +27,8 @@ static int systemd_boot_stage(const struct loader_job *job)
 	return err ? err : schedule_stage(job, folder, NULL, 0);
 }
 
-static int systemd_boot_finish_disk(const struct loader_job *job, int disk, const struct gpt *gpt)
-{
-	const struct walk_cursor cursor = { .sweep = job->bundle->id, .next = 1 };
-	int err = pwrite_all(disk, &cursor, sizeof(cursor),
-			     gpt->partitions[PARTITION_ESP - 1].offset + WALK_CURSOR_OFFSET);
-
-	return err ? fail("can't write the cursor to the image: %s", strerror(-err)) : 0;
-}
-
 const struct loader systemd_boot_loader = {
 	.traits = { "systemd-boot", .needs_efi_stub = true },
 	.stage = systemd_boot_stage,
-	.finish_disk = systemd_boot_finish_disk,
+	.finish_disk = schedule_start_cursor,
 };

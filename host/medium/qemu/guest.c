@@ -1,5 +1,6 @@
 #include "host/base/base.h"
 #include "host/medium/qemu/private.h"
+#include "lib/count.h"
 #include "lib/number.h"
 #include "qemu/qemu.h"
 
@@ -33,11 +34,18 @@ static int take_count(const char *option, const char *text, uint32_t least, uint
 	return 0;
 }
 
-static int choose_accelerator(struct guest *guest, const char *wanted)
+bool guest_gets_kvm(const struct guest_options *options)
 {
+	return (!options->accelerator || streq(options->accelerator, "kvm")) && kvm_usable();
+}
+
+static int choose_accelerator(struct guest *guest, const struct guest_options *options)
+{
+	const char *wanted = options->accelerator;
+
 	if (wanted && !streq(wanted, "kvm") && !streq(wanted, "tcg"))
 		return fail("unknown accelerator \"%s\"; choose kvm or tcg", wanted);
-	guest->vm.kvm = (!wanted || streq(wanted, "kvm")) && kvm_usable();
+	guest->vm.kvm = guest_gets_kvm(options);
 	if (wanted && streq(wanted, "kvm") && !guest->vm.kvm)
 		return fail("KVM is not usable here: it needs VMX or SVM, and access to /dev/kvm");
 	return 0;
@@ -92,10 +100,10 @@ static void cure_model(struct guest *guest)
 
 	if (qemu_model_read(guest->vm.cpu, false, &model) || !qemu_model_may_hang(&model))
 		return;
-	guest->cured_cpu = xasprintf("%s" QEMU_MODEL_CURE, guest->vm.cpu);
-	warn("Linux hangs on this QEMU's %s, so the sweep runs on %s", guest->vm.cpu,
-	     guest->cured_cpu);
-	guest->vm.cpu = guest->cured_cpu;
+	warn("Linux hangs on this QEMU's %s, so the sweep runs on %s" QEMU_MODEL_CURE, guest->model,
+	     guest->model);
+	xappend(&guest->model, QEMU_MODEL_CURE);
+	guest->vm.cpu = guest->model;
 }
 
 int guest_configure(struct guest *guest, const struct guest_options *options,
@@ -120,15 +128,67 @@ int guest_configure(struct guest *guest, const struct guest_options *options,
 	if (!err)
 		err = choose_firmware(guest, options->firmware, loader);
 	if (!err)
-		err = choose_accelerator(guest, options->accelerator);
+		err = choose_accelerator(guest, options);
 	/* We end a hang ourselves, and so know it from a triple fault. */
 	xsplit(&guest->arguments, "-watchdog-action none", " ");
-	guest->vm.cpu = options->cpu ? options->cpu : guest->vm.kvm ? "host" : "max";
+	guest->vm.cpu = guest->vm.kvm ? "host" : "max";
+	if (!err && options->cpu) {
+		guest->vm.cpu = guest->model = cpu_as_qemu_model(options->cpu);
+		err = guest->model ? 0 : failure();
+	}
 	if (!err)
 		err = try_qemu(guest);
 	if (!err && options->cpu && !guest->vm.kvm)
 		cure_model(guest);
 	return err;
+}
+
+/* QEMU splits its options at commas, unless they are doubled. */
+static void append_path(char **option, const char *path)
+{
+	for (; *path; path++)
+		xappend(option, *path == ',' ? "%c," : "%c", *path);
+}
+
+void guest_attach_plugin(struct guest *guest, const char *counts)
+{
+	auto_free char *option = xstrdup("file=");
+
+	append_path(&option, guest->plugin);
+	xappend(&option, ",out=");
+	append_path(&option, counts);
+	xadd(&guest->arguments, "-plugin");
+	xadd(&guest->arguments, option);
+}
+
+int guest_prepare_counting(struct guest *guest)
+{
+	static const char refusal[] = "supports only a minimum version of ";
+	struct guest trial = { .vm = guest->vm };
+	const char *oldest;
+	struct vm vm;
+	int err;
+
+	trial.plugin = guest->plugin = find_part("count.so");
+	if (!guest->plugin)
+		return -ENOENT;
+	/* Each instruction takes 1 ns, and a wait takes none of the host's time. */
+	xsplit(&guest->arguments,
+	       "-icount shift=0,sleep=off -seed 1 -rtc base=2026-01-01T00:00:00,clock=vm", " ");
+	trial.vm.arguments = &trial.arguments;
+	guest_attach_plugin(&trial, "/dev/null");
+	err = vm_start(&vm, &trial.vm);
+	oldest = err ? strstr(vm.errors, refusal) : NULL;
+	if (oldest) {
+		setenv(COUNT_VERSION_VARIABLE, oldest + strlen(refusal), 1);
+		err = vm_start(&vm, &trial.vm);
+	}
+	strlist_free(&trial.arguments);
+	if (err)
+		return fail("this QEMU can't count instructions: %s; use --measure time",
+			    vm.errors);
+	vm_stop(&vm);
+	return 0;
 }
 
 void guest_attach_disk(struct guest *guest, const char *image)
@@ -137,8 +197,7 @@ void guest_attach_disk(struct guest *guest, const char *image)
 	auto_free char *drive =
 		xstrdup("if=none,id=disk,driver=raw,file.driver=file,file.filename=");
 
-	for (; *image; image++)
-		xappend(&drive, *image == ',' ? "%c," : "%c", *image);
+	append_path(&drive, image);
 	xadd(&guest->arguments, "-drive");
 	xadd(&guest->arguments, drive);
 	xsplit(&guest->arguments, disk_devices(guest->disk), " ");
@@ -154,5 +213,6 @@ char *guest_describe(const struct guest *guest)
 void guest_free(struct guest *guest)
 {
 	strlist_free(&guest->arguments);
-	free(guest->cured_cpu);
+	free(guest->model);
+	free(guest->plugin);
 }

@@ -22,15 +22,21 @@ struct guest {
 	const char *firmware; /* "bios" or "uefi" */
 	const char *disk;     /* NULL for a machine that netboots */
 	struct strlist arguments;
-	char *cured_cpu; /* or NULL */
+	char *model;  /* that vm.cpu points to */
+	char *plugin; /* where it counts */
 };
 
 /* Checks the options, fills in the defaults, and makes sure that QEMU takes them. */
+bool guest_gets_kvm(const struct guest_options *options);
 int guest_configure(struct guest *guest, const struct guest_options *options,
 		    const struct loader_traits *loader);
 void guest_attach_disk(struct guest *guest, const char *image);
 /* Serves the netboot folder to it, under the name GUEST_MACHINE. */
 int guest_attach_network(struct guest *guest, const char *path);
+/* Makes the clock count instructions, and checks that this QEMU takes the plugin. */
+int guest_prepare_counting(struct guest *guest);
+/* For one boot: the plugin writes to that file. */
+void guest_attach_plugin(struct guest *guest, const char *counts);
 /* One line that names every choice, in new memory. */
 char *guest_describe(const struct guest *guest);
 void guest_free(struct guest *guest);
@@ -68,8 +74,10 @@ void progress_line_clear(struct progress_line *progress_line);
 
 struct session {
 	const struct bundle *bundle;
-	const struct guest *guest;
+	struct guest *guest;
 	struct medium *medium;
+	struct medium *image; /* what the guest boots from, if that is a disk */
+	const char *folder;
 	struct store *store; /* NULL where the console log has the results */
 	int log;
 };
@@ -117,3 +125,27 @@ struct watch {
 };
 
 void watch_boot(const struct watch *watch, struct boot_events *seen);
+
+/* session.c, for the two ways to go through the plan. */
+
+struct runner {
+	const struct session *session;
+	const struct plan *plan;
+	uint64_t sweep;
+	struct progress_line progress_line;
+	uint32_t cursor;
+};
+
+/* Keeps the outcome of a boot, and shows it. */
+int session_end_slot(struct runner *runner, uint32_t slot, const struct boot_events *seen);
+
+/* counted.c and counted-slot.c */
+
+/* In the bundle's scratch folder: where its kernels and archives are staged. */
+#define COUNTED_FILES "counted"
+
+int counted_run(struct runner *runner);
+/* In a process of its own. Leaves the slot's "log", and for a variant's first its costs, "json". */
+int counted_slot_run(const struct session *session, uint32_t slot, struct boot_events *seen);
+/* The path of a slot's file with that ending, in new memory. */
+char *counted_file(const struct session *session, uint32_t slot, const char *ending);

@@ -3,6 +3,7 @@
 #include "host/medium/medium.h"
 #include "host/medium/netboot/netboot.h"
 #include "host/medium/qemu/private.h"
+#include "lib/count.h"
 #include "lib/io.h"
 
 #include <fcntl.h>
@@ -15,6 +16,7 @@
 struct qemu {
 	struct medium medium;
 	const struct qemu_options *options;
+	const struct loader *loader;
 	struct guest guest;
 	struct medium *packed; /* what the guest boots from */
 	char *path, *log;
@@ -22,7 +24,7 @@ struct qemu {
 
 static bool netboots(const struct qemu *qemu)
 {
-	return qemu->medium.target.loader.diskless;
+	return qemu->loader == &ipxe_loader;
 }
 
 static int qemu_progress(struct medium *medium, struct progress *progress)
@@ -56,16 +58,79 @@ static int check_log(struct qemu *qemu)
 	return 0;
 }
 
+/* What asks for the real way to boot, or for real time; or NULL. In new memory. */
+static char *bar_to_counting(const struct qemu_options *options, const struct sweep *sweep)
+{
+	const struct guest_options *guest = &options->guest;
+
+	if (options->loader || guest->firmware || guest->disk)
+		return xstrdup(
+			"--loader, --firmware and --disk test the way to the kernel, which a "
+			"counted slot leaves out");
+	if (guest->cpus && !streq(guest->cpus, "1"))
+		return xstrdup("counts repeat only on one CPU");
+	if (guest->accelerator && !streq(guest->accelerator, "tcg"))
+		return xstrdup("only software emulation can count");
+	for (size_t i = 0; i < sweep->payload_count; i++) {
+		const struct payload *load = &sweep->payloads[i];
+
+		if (sweep_runs_payload(sweep, load) &&
+		    (load->keys.fixed_time || streq(load->keys.scratch, "ext4")))
+			return xasprintf(
+				"the load %s %s, so its count would not repeat", load->name,
+				load->keys.fixed_time ? "runs for a set time" : "waits for a disk");
+	}
+	return NULL;
+}
+
+static int choose_measure(struct qemu *qemu, const struct sweep *sweep)
+{
+	const char *measure = qemu->options->measure;
+	auto_free char *bar = bar_to_counting(qemu->options, sweep);
+	bool counts =
+		measure ? streq(measure, MEASURE_COUNT) : !guest_gets_kvm(&qemu->options->guest);
+
+	if (measure && !counts && !streq(measure, "time"))
+		return fail("--measure is \"%s\"; choose count or time", measure);
+	if (measure && counts && bar)
+		return fail("can't count: %s; use --measure time", bar);
+	if (counts && bar)
+		progress("The loads are timed, not counted: %s.", bar);
+	qemu->medium.target.counts = counts && !bar;
+	if (qemu->medium.target.counts)
+		qemu->loader = &direct_loader;
+	return 0;
+}
+
+static void make_packed(struct qemu *qemu)
+{
+	/* Whether its results may be replaced is decided here, with the plan in hand. */
+	struct pack_options packing = { .force = true };
+
+	qemu->medium.target.loader = qemu->loader->traits;
+	packing.path = qemu->path = xasprintf("%s/%s", qemu->options->folder,
+					      netboots(qemu) ? NETBOOT_NAME : IMAGE_NAME);
+	qemu->packed = netboots(qemu) ? netboot_medium(qemu->loader, &packing, GUEST_MACHINE)
+				      : image_medium(qemu->loader, &packing);
+}
+
 static int qemu_open(struct medium *medium, const struct sweep *sweep)
 {
 	struct qemu *qemu = (struct qemu *)medium;
 	const char *folder = qemu->options->folder;
-	auto_free char *other =
-		xasprintf("%s/%s", folder, netboots(qemu) ? IMAGE_NAME : NETBOOT_NAME);
+	struct guest_options guest = qemu->options->guest;
+	auto_free char *other = NULL;
 	struct target *target = &medium->target;
 	struct stat status;
 
-	if (guest_configure(&qemu->guest, &qemu->options->guest, &target->loader))
+	if (choose_measure(qemu, sweep))
+		return failure();
+	make_packed(qemu);
+	other = xasprintf("%s/%s", folder, netboots(qemu) ? IMAGE_NAME : NETBOOT_NAME);
+	if (target->counts)
+		guest.accelerator = "tcg";
+	if (guest_configure(&qemu->guest, &guest, &target->loader) ||
+	    (target->counts && guest_prepare_counting(&qemu->guest)))
 		return failure();
 	target->place = TARGET_QEMU;
 	target->cpu = qemu->guest.vm.cpu;
@@ -135,6 +200,15 @@ static int pack(struct qemu *qemu, struct bundle *bundle)
 	return err;
 }
 
+/* A sweep that is resumed goes on under its first id. */
+static int stage_counted(struct qemu *qemu, struct bundle *bundle)
+{
+	auto_free char *folder = xasprintf("%s/" COUNTED_FILES, bundle->scratch);
+
+	bundle->id = image_store(qemu->packed)->sweep;
+	return bundle_stage(bundle, folder);
+}
+
 static int qemu_arm(struct medium *medium, struct bundle *bundle)
 {
 	struct qemu *qemu = (struct qemu *)medium;
@@ -142,6 +216,8 @@ static int qemu_arm(struct medium *medium, struct bundle *bundle)
 
 	if (err)
 		return err;
+	if (medium->target.counts)
+		return stage_counted(qemu, bundle);
 	temporary_remove(&bundle->scratch);
 	if (netboots(qemu))
 		return guest_attach_network(&qemu->guest, qemu->path);
@@ -157,9 +233,9 @@ static int qemu_drive(struct medium *medium, const struct bundle *bundle)
 
 	if (log < 0)
 		return fail("can't write %s: %s", qemu->log, strerror(errno));
-	return session_run(&(struct session){ bundle, &qemu->guest, medium,
-					      netboots(qemu) ? NULL : image_store(qemu->packed),
-					      log });
+	return session_run(&(struct session){
+		bundle, &qemu->guest, medium, qemu->packed, qemu->options->folder,
+		netboots(qemu) ? NULL : image_store(qemu->packed), log });
 }
 
 static int qemu_collect(struct medium *medium, struct results_list *results)
@@ -191,19 +267,14 @@ struct medium *qemu_medium(const struct qemu_options *options)
 		.close = qemu_close,
 	};
 	const struct loader *loader = loader_find(options->loader);
-	/* Whether its results may be replaced is decided here, with the plan in hand. */
-	struct pack_options packing = { .force = true };
 	struct qemu *qemu;
 
 	if (!loader)
 		return NULL;
 	qemu = xcalloc(1, sizeof(*qemu));
-	qemu->medium = (struct medium){ &kind, .target = { .loader = loader->traits } };
+	qemu->medium.kind = &kind;
 	qemu->options = options;
+	qemu->loader = loader;
 	qemu->log = xasprintf("%s/console.log", options->folder);
-	packing.path = qemu->path =
-		xasprintf("%s/%s", options->folder, netboots(qemu) ? NETBOOT_NAME : IMAGE_NAME);
-	qemu->packed = netboots(qemu) ? netboot_medium(loader, &packing, GUEST_MACHINE)
-				      : image_medium(loader, &packing);
 	return &qemu->medium;
 }

@@ -7,14 +7,6 @@
 /* The firmware may reset once by itself, and the last boot only goes home. */
 #define MOST_BOOTS_WITHOUT_A_SLOT 2
 
-struct runner {
-	const struct session *session;
-	const struct plan *plan;
-	uint64_t sweep;
-	struct progress_line progress_line;
-	uint32_t cursor;
-};
-
 static int log_frame(const struct runner *runner, const struct frame *frame)
 {
 	char line[FRAME_MAX];
@@ -196,6 +188,19 @@ static uint32_t slot_tried(const struct runner *runner, const struct boot_events
 	return slot <= runner->plan->slot_count ? slot : 0;
 }
 
+int session_end_slot(struct runner *runner, uint32_t slot, const struct boot_events *seen)
+{
+	struct record outcome;
+	int err;
+
+	write_outcome(seen, &outcome);
+	err = close_slot(runner, slot, outcome.text);
+	progress_line_end_slot(&runner->progress_line, slot,
+			       slot_status_name(status_of_outcome(
+				       outcome.text, seen->began && !seen->unstored[0])));
+	return err;
+}
+
 /* Returns 1 if the boot tried a slot, 0 if it did not, or an error. */
 static int boot_once(struct runner *runner, struct boot_events *seen)
 {
@@ -207,7 +212,6 @@ static int boot_once(struct runner *runner, struct boot_events *seen)
 				     .on_handover = show_handover,
 				     .data = runner };
 	uint32_t cursor_before = runner->cursor, slot;
-	struct record outcome;
 	int err;
 
 	progress_line_start_boot(&runner->progress_line);
@@ -217,11 +221,7 @@ static int boot_once(struct runner *runner, struct boot_events *seen)
 	slot = err ? 0 : slot_tried(runner, seen, cursor_before);
 	if (!slot)
 		return err;
-	write_outcome(seen, &outcome);
-	err = close_slot(runner, slot, outcome.text);
-	progress_line_end_slot(&runner->progress_line, slot,
-			       slot_status_name(status_of_outcome(
-				       outcome.text, seen->began && !seen->unstored[0])));
+	err = session_end_slot(runner, slot, seen);
 	return err ? err : 1;
 }
 
@@ -251,6 +251,7 @@ static int boot_until_home(struct runner *runner)
 int session_run(const struct session *session)
 {
 	auto_free struct runner *runner = xcalloc(1, sizeof(*runner));
+	const bool counts = session->bundle->target->counts;
 	struct record host;
 	int err;
 
@@ -262,14 +263,17 @@ int session_run(const struct session *session)
 	if (err || runner->cursor > runner->plan->slot_count + 1)
 		return err;
 
-	progress("%s \"%s\": %u slot%s under %s, on QEMU with %s",
+	progress("%s \"%s\": %u slot%s %s%s, on QEMU with %s",
 		 runner->cursor > 1 ? "Resuming" : "Running", runner->plan->name,
 		 runner->plan->slot_count, runner->plan->slot_count == 1 ? "" : "s",
-		 runner->plan->loader, session->guest->vm.kvm ? "KVM" : "software emulation");
+		 counts ? "that count instructions" : "under ", counts ? "" : runner->plan->loader,
+		 session->guest->vm.kvm ? "KVM" : "software emulation");
 	record_start(&host, "host");
 	record_add(&host, "accelerator", session->guest->vm.kvm ? "kvm" : "tcg");
-	err = close_abandoned_slot(runner);
+	err = counts ? 0 : close_abandoned_slot(runner);
 	if (!err)
 		err = keep_record(runner, 0, host.text);
-	return err ? err : boot_until_home(runner);
+	if (err)
+		return err;
+	return counts ? counted_run(runner) : boot_until_home(runner);
 }

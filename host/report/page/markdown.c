@@ -17,7 +17,7 @@ static bool is_markup(const char *text, const char *at)
 	return strchr("\\`*[]<>|&~#$@!", *at);
 }
 
-static void put(FILE *out, const char *text)
+void write_markdown_text(FILE *out, const char *text)
 {
 	for (const char *at = text; *at; at++) {
 		if (is_markup(text, at))
@@ -37,7 +37,7 @@ static void put_block(FILE *out, const char *text)
 		fprintf(out, "%.*s\\%c", (int)digits, text, text[digits]);
 		text += digits + 1;
 	}
-	put(out, text);
+	write_markdown_text(out, text);
 	fputc('\n', out);
 }
 
@@ -80,7 +80,7 @@ static void put_table(struct page *page, const struct table *table)
 		fputs("\n|", page->out);
 		for (size_t i = 0; i < table->column_count; i++) {
 			fputc(' ', page->out);
-			put(page->out, table->cells[row + i].text);
+			write_markdown_text(page->out, table->cells[row + i].text);
 			fputs(" |", page->out);
 		}
 	}

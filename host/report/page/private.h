@@ -1,6 +1,7 @@
 /* What this folder gives to the rest of host/report. */
 #pragma once
 
+#include "host/report/report.h"
 #include "lib/macro.h"
 
 #include <stdbool.h>
@@ -77,8 +78,6 @@ void page_table(struct page *page, struct table *table);
 /* Ends the list, if one is open. */
 void page_flush(struct page *page);
 
-/* Writes any text so that it stays text in HTML and XML, in elements and in attributes. */
-void write_markup(FILE *out, const char *text);
 /* The HTML class of a tone. */
 const char *tone_class(enum tone tone);
 

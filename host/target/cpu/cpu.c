@@ -75,7 +75,7 @@ static int refuse_name(const char *what)
 	suggest(&suggestion, "host");
 	for (const struct march *march = march_table; march->name; march++)
 		suggest(&suggestion, march->name);
-	return fail("the CPU \"%s\" is no -march name and no file; %s", what,
+	return fail("the CPU \"%s\" is no -march name, no model of QEMU's and no file; %s", what,
 		    suggestion_or(&suggestion, "\"bootvet cpu --list\" shows the names"));
 }
 
@@ -92,7 +92,7 @@ int cpu_open(const char *what, struct cpu *cpu)
 		return 0;
 	}
 	if (!streq(what, "-") && !strchr(what, '/') && access(what, F_OK))
-		return refuse_name(what);
+		return cpu_read_qemu_model(what, cpu) ? 0 : refuse_name(what);
 	return open_file(what, cpu);
 }
 

@@ -85,7 +85,7 @@ int load_measure(struct probe_context *context, const struct load_options *optio
 			continue;
 		if (!run.jobs)
 			run.jobs = load->parallel ? count_jobs(context, options, &cpus) : 1;
-		err = worker_run(&run, time_case);
+		err = worker_run(&run, count_is_wanted(context) ? count_case : time_case);
 		if (!err)
 			result = 0;
 		else if (err != -EOPNOTSUPP)
@@ -96,8 +96,11 @@ int load_measure(struct probe_context *context, const struct load_options *optio
 
 int load_step(struct probe_context *context)
 {
+	const struct load *load = context->probe->data;
 	struct load_options options = load_options_of_sweep(context);
 
+	if (count_is_wanted(context) && (load->control || load->stays_outside))
+		return 0;
 	cooldown_wait(context);
 	return load_measure(context, &options);
 }

@@ -149,6 +149,8 @@ void futex_post(_Atomic uint32_t *word, uint32_t value);
  */
 
 int time_case(struct load_run *run);
+/* The same under QEMU's counting plugin. */
+int count_case(struct load_run *run);
 
 /*
  * worker.c

@@ -1,0 +1,153 @@
+/* Reads what qemu/plugin/count.c writes. */
+#include "host/counts/counts.h"
+#include "lib/count.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+#define LINE_BITS 6
+#define PAGE_BITS 12
+/* A stack that is deeper keeps its inner frames. */
+#define DEEPEST 64
+
+struct node {
+	uint64_t parent;
+	const char *function; /* that made the call */
+	char *stack;	      /* with a ";" after each function; NULL until it is needed */
+	bool apart;
+};
+
+struct reader {
+	struct function_names *names;
+	struct node *nodes;
+	size_t node_count;
+	struct count_window window;
+	json_t *lines, *pages; /* as sets */
+};
+
+/*
+ * Whether the function and its callees run by the clock, and not at the load's call: the entries of
+ * interrupts (arch/x86/include/asm/idtentry.h), and kernel threads.
+ */
+static bool stands_apart(const struct reader *reader, uint64_t caller, const char *function)
+{
+	if (caller == COUNT_NODE_OTHER)
+		return !starts_with(function, "ret_from_fork");
+	return reader->nodes[caller].apart || starts_with(function, "asm_sysvec_") ||
+	       streq(function, "asm_common_interrupt") || streq(function, "kthread");
+}
+
+static void take_node(struct reader *reader, uint64_t id, uint64_t parent, uint64_t site)
+{
+	const char *function;
+
+	if (parent >= id || id != reader->node_count)
+		return;
+	APPEND(reader->nodes, reader->node_count);
+	function = function_name_at(reader->names, site);
+	reader->nodes[id] =
+		(struct node){ parent, function, NULL, stands_apart(reader, parent, function) };
+}
+
+static const struct node *resolve_node(struct reader *reader, uint64_t id)
+{
+	struct node *node = &reader->nodes[id];
+	const char *frames[DEEPEST];
+	size_t depth = 0;
+
+	if (node->stack)
+		return node;
+	for (const struct node *at = node; at->function; at = &reader->nodes[at->parent]) {
+		/* Filling the CPU's return stack looks like a deep recursion. */
+		if (depth < DEEPEST && (!depth || frames[depth - 1] != at->function))
+			frames[depth++] = at->function;
+	}
+	node->stack = xstrdup("");
+	while (depth)
+		xappend(&node->stack, "%s;", frames[--depth]);
+	return node;
+}
+
+static void touch(json_t *set, uint64_t address, uint64_t bytes, unsigned int bits)
+{
+	for (uint64_t unit = address >> bits; unit <= (address + bytes - 1) >> bits; unit++) {
+		char key[20];
+
+		snprintf(key, sizeof(key), "%" PRIx64, unit);
+		json_object_set_new_nocheck(set, key, json_null());
+	}
+}
+
+static void take_block(struct reader *reader, const uint64_t numbers[4])
+{
+	const uint64_t node = numbers[0] < reader->node_count ? numbers[0] : COUNT_NODE_USER;
+	const char *function = function_name_at(reader->names, numbers[1]);
+	uint64_t bytes = MAX(1, MIN(numbers[2], 64 * KIB));
+	auto_free char *stack = NULL;
+
+	if (stands_apart(reader, node, function)) {
+		reader->window.apart += numbers[3];
+		return;
+	}
+	stack = xasprintf("%s%s", resolve_node(reader, node)->stack, function);
+	reader->window.instructions += numbers[3];
+	json_add_to(reader->window.stacks, stack, (json_int_t)numbers[3]);
+	touch(reader->lines, numbers[1], bytes, LINE_BITS);
+	touch(reader->pages, numbers[1], bytes, PAGE_BITS);
+}
+
+static void end_window(struct reader *reader, const uint64_t numbers[4],
+		       struct count_windows *windows)
+{
+	struct count_window *window = APPEND(windows->items, windows->count);
+
+	*window = reader->window;
+	window->tag = (uint32_t)numbers[0];
+	window->cache_misses = numbers[1];
+	window->tlb_misses = numbers[2];
+	window->lines = json_object_size(reader->lines);
+	window->pages = json_object_size(reader->pages);
+	json_object_clear(reader->lines);
+	json_object_clear(reader->pages);
+	reader->window = (struct count_window){ .stacks = json_object() };
+}
+
+int count_windows_read(const char *path, struct function_names *names,
+		       struct count_windows *windows)
+{
+	struct reader reader = { names, .window.stacks = json_object(), json_object(),
+				 json_object() };
+	CLEANUP(close_file) FILE *file = fopen(path, "re");
+	int err = file ? 0 : fail("can't read the counts in %s: %s", path, strerror(errno));
+	char line[128];
+
+	while (reader.node_count <= COUNT_NODE_OTHER)
+		APPEND(reader.nodes, reader.node_count);
+	while (file && fgets(line, sizeof(line), file) && strchr(line, '\n')) {
+		char *at = line + strcspn(line, " ");
+		uint64_t numbers[4];
+
+		for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+			numbers[i] = strtoull(at, &at, 16);
+		if (starts_with(line, "block "))
+			take_block(&reader, numbers);
+		else if (starts_with(line, "node "))
+			take_node(&reader, numbers[0], numbers[1], numbers[2]);
+		else if (starts_with(line, "window "))
+			end_window(&reader, numbers, windows);
+	}
+	for (size_t i = 0; i < reader.node_count; i++)
+		free(reader.nodes[i].stack);
+	free(reader.nodes);
+	json_decref(reader.window.stacks);
+	json_decref(reader.lines);
+	json_decref(reader.pages);
+	return err;
+}
+
+void count_windows_free(struct count_windows *windows)
+{
+	for (size_t i = 0; i < windows->count; i++)
+		json_decref(windows->items[i].stacks);
+	free(windows->items);
+}

@@ -1,0 +1,175 @@
+/*
+ * Differential flame graphs, as nested boxes that need no script. A box is as wide as the larger of
+ * its two costs, so that what the variant has lost shows too. Its colour is the difference in the
+ * function's own instructions.
+ */
+#include "host/explain/explain.h"
+#include "host/report/report.h"
+
+#include <math.h>
+
+/* Of the whole width: a narrower box would not show. */
+#define NARROWEST 0.002
+#define ROOT 0
+
+struct box {
+	char *name;
+	size_t parent, first_child, next; /* ROOT for none */
+	double own[SIDES], all[SIDES];
+	double width;
+};
+
+struct graph {
+	struct box *boxes; /* a parent comes before its children */
+	size_t count;
+	double largest; /* of the differences */
+};
+
+static size_t child_named(struct graph *graph, size_t parent, const char *name, size_t length)
+{
+	size_t *link = &graph->boxes[parent].first_child, next;
+	char *wanted = xasprintf("%.*s", (int)length, name);
+
+	while (*link && strcmp(graph->boxes[*link].name, wanted) < 0)
+		link = &graph->boxes[*link].next;
+	if (*link && streq(graph->boxes[*link].name, wanted)) {
+		free(wanted);
+		return *link;
+	}
+	next = *link;
+	*link = graph->count;
+	*APPEND(graph->boxes, graph->count) = (struct box){ wanted, parent, .next = next };
+	return graph->count - 1;
+}
+
+static void add_stack(struct graph *graph, const char *stack, enum side side, double cost)
+{
+	size_t box = ROOT;
+
+	while (*stack) {
+		size_t length = strcspn(stack, ";");
+
+		box = child_named(graph, box, stack, length);
+		stack += length + (stack[length] == ';');
+	}
+	graph->boxes[box].own[side] += cost;
+}
+
+static void build_graph(const struct metric_costs *metric, struct graph *graph)
+{
+	APPEND(graph->boxes, graph->count)->name = xstrdup(metric->name);
+	for (enum side side = 0; side < SIDES; side++) {
+		double operations = fmax(1, metric_total(metric, side, "operations"));
+		const char *stack;
+		json_t *count;
+
+		json_object_foreach(json_object_get(metric->costs[side], "stacks"), stack, count)
+			add_stack(graph, stack, side, json_number_value(count) / operations);
+	}
+	for (size_t i = graph->count; i--;) {
+		struct box *box = &graph->boxes[i], *parent = &graph->boxes[box->parent];
+
+		box->width += fmax(box->own[SIDE_BASELINE], box->own[SIDE_VARIANT]);
+		graph->largest = fmax(graph->largest,
+				      fabs(box->own[SIDE_VARIANT] - box->own[SIDE_BASELINE]));
+		for (enum side side = 0; side < SIDES; side++) {
+			box->all[side] += box->own[side];
+			parent->all[side] += i ? box->all[side] : 0;
+		}
+		parent->width += i ? box->width : 0;
+	}
+}
+
+static void open_box(FILE *out, const struct graph *graph, const struct box *box)
+{
+	double difference = box->own[SIDE_VARIANT] - box->own[SIDE_BASELINE];
+	double strength = graph->largest > 0 ? sqrt(fabs(difference) / graph->largest) : 0;
+
+	fprintf(out,
+		"<div style=\"width:%.3f%%\"><p style=\"background:hsl(%d %.0f%% %.0f%%)\" "
+		"title=\"",
+		100 * box->width / graph->boxes[box->parent].width, difference > 0 ? 10 : 210,
+		90 * fmin(1, 4 * strength), 90 - 28 * strength);
+	write_markup(out, box->name);
+	fprintf(out, ": from %.2f to %.2f with its callees, and %+.2f of its own\">",
+		box->all[SIDE_BASELINE], box->all[SIDE_VARIANT], difference);
+	write_markup(out, box->name);
+	fputs("</p>", out);
+}
+
+static size_t first_shown(const struct graph *graph, size_t box)
+{
+	while (box && graph->boxes[box].width < NARROWEST * graph->boxes[ROOT].width)
+		box = graph->boxes[box].next;
+	return box;
+}
+
+static void put_boxes(FILE *out, const struct graph *graph)
+{
+	size_t at = ROOT;
+
+	do {
+		size_t next = first_shown(graph, graph->boxes[at].first_child);
+
+		open_box(out, graph, &graph->boxes[at]);
+		while (!next) {
+			fputs("</div>", out);
+			if (at == ROOT)
+				break;
+			next = first_shown(graph, graph->boxes[at].next);
+			at = graph->boxes[at].parent;
+		}
+		at = next;
+	} while (at != ROOT);
+}
+
+static void put_metric(FILE *out, const struct metric_costs *metric, size_t number)
+{
+	struct graph graph = { 0 };
+	const double *all;
+
+	build_graph(metric, &graph);
+	all = graph.boxes[ROOT].all;
+	fprintf(out, "<h2 id=\"m%zu\">", number);
+	write_markup(out, metric->name);
+	fprintf(out, "</h2>\n<p>From %.2f to %.2f instructions (%+.2f).</p>\n<figure>",
+		all[SIDE_BASELINE], all[SIDE_VARIANT], all[SIDE_VARIANT] - all[SIDE_BASELINE]);
+	if (graph.boxes[ROOT].width > 0)
+		put_boxes(out, &graph);
+	fputs("</figure>\n", out);
+	for (size_t i = 0; i < graph.count; i++)
+		free(graph.boxes[i].name);
+	free(graph.boxes);
+}
+
+void explanation_write_html(FILE *out, const struct explanation *explanation)
+{
+	fputs("<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
+	      "<meta name=\"viewport\" content=\"width=device-width\"><title>bootvet "
+	      "explain</title>\n"
+	      "<style>body{font:15px/1.4 sans-serif;margin:1em;color:#111;background:#fff}"
+	      "nav a{margin-right:1em}figure{margin:0;display:flow-root}figure div{float:left}"
+	      "figure p{margin:0 1px 1px 0;font:11px/17px "
+	      "monospace;text-indent:2px;overflow:hidden;"
+	      "white-space:nowrap}figure p:hover{outline:1px solid}</style>\n<h1>",
+	      out);
+	write_markup(out, explanation->names[SIDE_VARIANT]);
+	fputs(" against ", out);
+	write_markup(out, explanation->names[SIDE_BASELINE]);
+	fputs("</h1>\n<p>Each box is a function of the kernel, and those below it are its callees. "
+	      "Its "
+	      "width is its instructions for one operation. A red function runs more instructions "
+	      "of "
+	      "its own in the variant, and a blue one fewer. Point at a box for its "
+	      "figures.</p>\n<nav>",
+	      out);
+	for (size_t i = 0; i < explanation->metric_count; i++) {
+		fprintf(out, "<a href=\"#m%zu\">", i);
+		write_markup(out, explanation->metrics[i].name);
+		fputs("</a> ", out);
+	}
+	fputs("</nav>\n", out);
+	for (size_t i = 0; i < explanation->metric_count; i++)
+		put_metric(out, &explanation->metrics[i], i);
+	fputs("</html>\n", out);
+}

@@ -1,0 +1,136 @@
+/* A load under QEMU's counting plugin. The host puts the count into the record (docs/count.md). */
+#include "lib/clock.h"
+#include "lib/count.h"
+#include "lib/crc32.h"
+#include "lib/io.h"
+#include "probes/loads/frame/private.h"
+#include "probes/loads/loads.h"
+
+#include <sched.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+
+#define NAME_BYTES 96
+/* A whole number of ticks at any HZ. */
+#define BEAT (20 * NS_PER_MS)
+#define MOST_WAITS 200
+/* The work comes in bursts, each from the same state. The first ones fill the kernel's caches. */
+#define BURSTS 8
+#define WARMING_BURSTS 3
+
+bool count_is_wanted(const struct probe_context *context)
+{
+	return streq(probe_setting(context, MEASURE_KEY, ""), MEASURE_COUNT);
+}
+
+/* Where each module's code lies, so that the host can name its functions. */
+static void emit_modules(struct probe_context *context)
+{
+	auto_strlist struct strlist lines = { 0 };
+	auto_free char *text = NULL;
+
+	if (read_file("/proc/modules", MIB, &text, NULL) || strlist_split(&lines, text, "\n"))
+		return;
+	for (size_t i = 0; i < lines.count; i++) {
+		char *name = lines.items[i], *base = strstr(name, " 0x"), path[128], start[32] = "";
+		struct record record;
+
+		if (!base)
+			continue;
+		*strchr(name, ' ') = '\0';
+		base[1 + strcspn(base + 1, " ")] = '\0';
+		snprintf(path, sizeof(path), "/sys/module/%s/sections/.text", name);
+		read_value(path, start, sizeof(start));
+		record_start(&record, "module");
+		record_add(&record, "name", name);
+		record_add(&record, "base", base + 1);
+		record_add(&record, "text", *start ? start : NULL);
+		context->emit(context, &record);
+	}
+}
+
+void count_finish(struct probe_context *context, const char *name, uint64_t operations,
+		  uint32_t jobs)
+{
+	uint32_t tag = crc32_of(name, strlen(name)) | 1;
+	struct record record;
+
+	count_close(tag);
+	record_start(&record, "count");
+	record_add(&record, "name", name);
+	record_add_u64(&record, "tag", tag);
+	record_add_u64(&record, "operations", operations);
+	record_add_u64(&record, "jobs", jobs);
+	context->emit(context, &record);
+	emit_modules(context);
+}
+
+static bool others_run(void)
+{
+	char load[128] = "";
+
+	/* Its fourth field is RUNNABLE/ALL. */
+	return !read_value("/proc/loadavg", load, sizeof(load)) && !strstr(load, " 1/");
+}
+
+/*
+ * Lets the kernel's threads end what was left to them, such as freeing by RCU, and wakes at a fixed
+ * point between two ticks. An idle wait takes none of the host's time.
+ */
+static void settle(void)
+{
+	uint32_t waits = 0;
+
+	do
+		sleep_ns(3 * BEAT - now_ns() % BEAT);
+	while (others_run() && ++waits < MOST_WAITS);
+}
+
+static int do_burst(struct load_run *run, uint64_t rounds, bool counted)
+{
+	const struct load *load = run->context->probe->data;
+	uint64_t most = load->most_rounds ? load->most_rounds : rounds;
+	int err = 0;
+
+	settle();
+	for (uint64_t left = rounds, count; left && !err; left -= count) {
+		count = left < most ? left : most;
+		err = load->before ? load->before(run, count) : 0;
+		if (counted)
+			count_signal(COUNT_START);
+		if (!err)
+			err = load->work(run, count);
+		count_signal(COUNT_STOP);
+		if (!err && load->after)
+			err = load->after(run, count);
+	}
+	return err;
+}
+
+int count_case(struct load_run *run)
+{
+	const struct load *load = run->context->probe->data;
+	const uint64_t wanted = MAX(1, (uint64_t)((double)run->part->rounds * run->options->work));
+	const uint64_t bursts = MIN(BURSTS, wanted), rounds = (wanted + bursts / 2) / bursts;
+	char name[NAME_BYTES];
+	int err;
+
+	snprintf(name, sizeof(name), "%s%s%s", run->context->probe->name,
+		 run->part->name ? "-" : "", run->part->name ? run->part->name : "");
+	/* Whether a woken process preempts another depends on the clock. Now it never does. */
+	syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 });
+	/* Before prepare(), so that the stacks of the processes which that starts are known. */
+	count_signal(COUNT_OPEN);
+	err = load->prepare ? load->prepare(run) : 0;
+	for (uint64_t burst = 0; burst < MIN(WARMING_BURSTS, bursts) && !err; burst++)
+		err = do_burst(run, rounds, false);
+	for (uint32_t i = 0; i < run->context->runs && !err; i++) {
+		count_signal(COUNT_OPEN);
+		for (uint64_t burst = 0; burst < bursts && !err; burst++)
+			err = do_burst(run, rounds, true);
+		if (!err)
+			count_finish(run->context, name, bursts * rounds * run->operations,
+				     run->jobs);
+	}
+	return err;
+}

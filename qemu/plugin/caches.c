@@ -1,0 +1,34 @@
+/* 32 KiB of 64-byte lines, and 128 pages of 4 KiB. Both have 8 ways, and evict the least recent. */
+#include "qemu/plugin/private.h"
+
+#define WAYS 8
+#define LINE_BITS 6
+#define PAGE_BITS 12
+#define CACHE_SETS 64
+#define TLB_SETS 16
+
+static bool misses_in(uint64_t set[WAYS], uint64_t tag)
+{
+	uint64_t moving = tag;
+
+	for (size_t way = 0; way < WAYS; way++) {
+		uint64_t found = set[way];
+
+		set[way] = moving;
+		if (found == tag)
+			return false;
+		moving = found;
+	}
+	return true;
+}
+
+void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
+{
+	static uint64_t cache[CACHE_SETS][WAYS], tlb[TLB_SETS][WAYS];
+	uint64_t last = address + bytes - 1;
+
+	for (uint64_t line = address >> LINE_BITS; line <= last >> LINE_BITS; line++)
+		misses->cache += misses_in(cache[line % CACHE_SETS], line);
+	for (uint64_t page = address >> PAGE_BITS; page <= last >> PAGE_BITS; page++)
+		misses->tlb += misses_in(tlb[page % TLB_SETS], page);
+}

@@ -59,7 +59,7 @@ static const struct command explain_command = {
 	.operands = "SOURCE --variant NAME",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "Show in which functions a variant's counts differ from the baseline's",
+	.summary = "Show in which functions a variant's costs differ from the baseline's",
 	.example = "bootvet explain out --variant v3 --metric syscall",
 	.run = explain_main,
 };

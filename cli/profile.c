@@ -15,12 +15,30 @@ struct request {
 	bool json;
 };
 
-static void print_json(const char *format, const struct sampled_kernel *kernel,
+static const struct profile_format {
+	const char *name;
+	int (*convert)(struct conversion *conversion);
+	const char *before, *after; /* the profile's name, in the line for a variant */
+} formats[] = {
+	{ "autofdo", convert_to_autofdo, "autofdo = ", "" },
+	{ "propeller", convert_to_propeller, "propeller = ", "" },
+	{ "bolt", convert_to_bolt, "post_link = llvm-bolt $VMLINUX --pa -p ", " ..." },
+};
+
+static const struct profile_format *find_format(const char *name)
+{
+	for (size_t i = 0; name && i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(formats[i].name, name))
+			return &formats[i];
+	return NULL;
+}
+
+static void print_json(const struct profile_format *format, const struct sampled_kernel *kernel,
 		       const struct gathered *gathered, const struct conversion *conversion)
 {
 	json_print(stdout,
 		   json_pack("{s:s, s:o, s:o, s:o, s:s, s:o, s:I, s:I, s:I, s:I, s:I}", "format",
-			     format, "files", json_texts(&conversion->files), "variant",
+			     format->name, "files", json_texts(&conversion->files), "variant",
 			     json_text(kernel->variant), "vmlinux",
 			     json_text(conversion->vmlinux->path), "build_id",
 			     conversion->vmlinux->build_id, "loads", json_texts(&gathered->loads),
@@ -31,7 +49,7 @@ static void print_json(const char *format, const struct sampled_kernel *kernel,
 			     (json_int_t)conversion->functions));
 }
 
-static void print_text(const char *format, const struct sampled_kernel *kernel,
+static void print_text(const struct profile_format *format, const struct sampled_kernel *kernel,
 		       const struct gathered *gathered, const struct conversion *conversion)
 {
 	auto_free char *files = xjoin(&conversion->files, " and ");
@@ -44,20 +62,20 @@ static void print_text(const char *format, const struct sampled_kernel *kernel,
 		    gathered->profile.samples, gathered->slots, gathered->slots == 1 ? "" : "s",
 		    gathered->profile.lost);
 	print_field("functions", "%zu", conversion->functions);
-	print_field("next", "give a variant \"%s = %s\"", format, conversion->output);
+	print_field("next", "give a variant \"%s%s%s\"", format->before, conversion->output, format->after);
 }
 
 static int convert(const struct request *request, const struct sampled_kernel *kernel,
 		   const struct gathered *gathered, const struct vmlinux *vmlinux)
 {
-	const char *asked = request->format ? request->format : kernel->format;
-	bool propeller = asked && !strcasecmp(asked, "propeller");
+	const struct profile_format *asked = find_format(request->format ? request->format : kernel->format);
+	const struct profile_format *format = asked ? asked : formats;
 	auto_free struct edge *edges = edge_tally_edges(&gathered->profile.tally);
 	struct conversion conversion = { .vmlinux = vmlinux,
 					 .edges = edges,
 					 .edge_count = gathered->profile.tally.count,
 					 .output = request->output };
-	int err = edges ? (propeller ? convert_to_propeller : convert_to_autofdo)(&conversion)
+	int err = edges ? format->convert(&conversion)
 			: fail("out of memory");
 
 	if (!err && gathered->profile.samples < FEW_SAMPLES)
@@ -65,7 +83,7 @@ static int convert(const struct request *request, const struct sampled_kernel *k
 		     "raise \"work\" or \"boots\"",
 		     gathered->profile.samples);
 	if (!err)
-		(request->json ? print_json : print_text)(propeller ? "propeller" : "autofdo",
+		(request->json ? print_json : print_text)(format,
 							  kernel, gathered, &conversion);
 	strlist_free(&conversion.files);
 	return err;
@@ -105,9 +123,8 @@ static int check_request(const struct strlist *sources, const struct request *re
 
 	if (!request->output || !*request->output)
 		return fail("say where the profile goes, as in \"-o kernel.afdo\"");
-	if (request->format && strcasecmp(request->format, "autofdo") != 0 &&
-	    strcasecmp(request->format, "propeller") != 0)
-		return fail("--format is \"%.40s\"; write autofdo or propeller", request->format);
+	if (request->format && !find_format(request->format))
+		return fail("--format is \"%.40s\"; write autofdo, propeller or bolt", request->format);
 	is_input = is_same_file(request->output, request->vmlinux);
 	for (size_t i = 0; i < sources->count; i++)
 		is_input |= is_same_file(request->output, sources->items[i]);
@@ -124,7 +141,7 @@ static enum exit_status profile_main(const struct command *command, int argc, ch
 	const struct command_option options[] = {
 		{ "output", 'o', "PATH", "the profile; for Propeller, the start of its two names",
 		  .value = &request.output },
-		{ "format", 0, "F", "autofdo or propeller (default: the variant's \"profile\")",
+		{ "format", 0, "F", "autofdo, propeller or bolt (default: the variant's \"profile\")",
 		  .value = &request.format },
 		{ "variant", 0, "NAME", "take only that variant's samples",
 		  .value = &request.variant },

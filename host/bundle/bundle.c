@@ -16,6 +16,7 @@
 #define BLOCKS_A_MIB (MIB / STORE_BLOCK)
 /* For a slot's probes, the kernel's warnings, and what "bootvet run" adds. */
 #define SPARE_BLOCKS_A_SLOT 32
+#define SAMPLE_BLOCKS_A_LOAD 2
 /* A load's run may emit this much, with its counters. */
 #define BYTES_A_RUN 2048
 
@@ -138,7 +139,7 @@ static int size_store(struct bundle *bundle)
 	uint64_t least = before_log + (uint64_t)plan->slot_count * (plan->step_count + 2);
 	uint64_t ample = before_log + profile_store_blocks(plan, sweep->loads.count) +
 			 plan->slot_count * (plan->step_count * blocks_a_step +
-					     blocks_for_own_runs(sweep) + SPARE_BLOCKS_A_SLOT);
+					     blocks_for_own_runs(sweep) + sweep->loads.count * SAMPLE_BLOCKS_A_LOAD + SPARE_BLOCKS_A_SLOT);
 	uint64_t mib = sweep->keys.store_size;
 
 	if (mib && mib * BLOCKS_A_MIB < least) {
@@ -212,6 +213,8 @@ static void describe_target(struct bundle *bundle)
 		section_set(settings, IPXE_HOME_KEY, "reboot");
 	if (target->counts)
 		prepare_counting(bundle);
+	if (target->counts || (!target->kvm && !section_has(&bundle->sweep->section, SAMPLES_KEY)))
+		section_set(settings, SAMPLES_KEY, "off");
 	if (!target->kvm && !section_has(&bundle->sweep->section, "work"))
 		section_set(settings, "work", EMULATED_WORK);
 }

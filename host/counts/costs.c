@@ -23,7 +23,7 @@ void costs_add(json_t *costs, const char *metric, const struct count_window *win
 		return;
 	json_object_set_new(metrics, metric,
 			    json_pack("{sI sI sI sI sI sI sI sO}", "operations",
-				      (json_int_t)operations, "instructions",
+				      (json_int_t)operations, "total",
 				      (json_int_t)window->instructions, "apart",
 				      (json_int_t)window->apart, "lines", (json_int_t)window->lines,
 				      "pages", (json_int_t)window->pages, "cache_misses",

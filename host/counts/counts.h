@@ -3,6 +3,7 @@
 
 #include "host/base/base.h"
 #include "host/kernel/kernel.h"
+#include "probes/profile/profile.h"
 
 /* names.c: from an address of a running kernel to a function. */
 
@@ -21,6 +22,11 @@ void function_names_close(struct function_names *const *names);
 
 /* windows.c: the plugin's file. */
 
+struct count_edge {
+	enum edge_kind kind;
+	uint64_t from, to, count;
+};
+
 struct count_window {
 	uint32_t tag;
 	uint64_t instructions; /* that the load's own processes asked for */
@@ -28,6 +34,7 @@ struct count_window {
 	uint64_t lines, pages; /* of code that it touched */
 	uint64_t cache_misses, tlb_misses;
 	json_t *stacks; /* instructions by "outer;inner;leaf" */
+	ARRAY_OF(struct count_edge) edges;
 };
 
 struct count_windows {
@@ -40,11 +47,15 @@ int count_windows_read(const char *path, struct function_names *names,
 		       struct count_windows *windows);
 void count_windows_free(struct count_windows *windows);
 
+/* branches.c: adds the records of a profile, for a load's record "branches" and its windows. */
+int count_profile_records(const char *heading, const struct count_window *windows, size_t count,
+			  struct strlist *records);
+
 /*
  * costs.c
  *
  * The costs of one variant, as run's folder keeps them: {"sweep": ID, "sizes": {FUNCTION: BYTES},
- * "metrics": {NAME: {"operations", "instructions", "apart", "lines", "pages", "cache_misses",
+ * "metrics": {NAME: {"operations", "total", "apart", "lines", "pages", "cache_misses",
  * "tlb_misses", "stacks"}}}.
  */
 

@@ -115,8 +115,7 @@ static void end_window(struct reader *reader, const uint64_t numbers[4],
 int count_windows_read(const char *path, struct function_names *names,
 		       struct count_windows *windows)
 {
-	struct reader reader = { names, .window.stacks = json_object(), json_object(),
-				 json_object() };
+	struct reader reader = { names, .window.stacks = json_object(), .lines = json_object(), .pages = json_object() };
 	CLEANUP(close_file) FILE *file = fopen(path, "re");
 	int err = file ? 0 : fail("can't read the counts in %s: %s", path, strerror(errno));
 	char line[128];
@@ -133,6 +132,10 @@ int count_windows_read(const char *path, struct function_names *names,
 			take_block(&reader, numbers);
 		else if (starts_with(line, "node "))
 			take_node(&reader, numbers[0], numbers[1], numbers[2]);
+		else if (starts_with(line, "range ") || starts_with(line, "branch "))
+			*APPEND(reader.window.edges.items, reader.window.edges.count) =
+				(struct count_edge){ *line == 'r' ? EDGE_RANGE : EDGE_BRANCH, numbers[0],
+						     numbers[1], numbers[2] };
 		else if (starts_with(line, "window "))
 			end_window(&reader, numbers, windows);
 	}
@@ -140,6 +143,7 @@ int count_windows_read(const char *path, struct function_names *names,
 		free(reader.nodes[i].stack);
 	free(reader.nodes);
 	json_decref(reader.window.stacks);
+	free(reader.window.edges.items);
 	json_decref(reader.lines);
 	json_decref(reader.pages);
 	return err;
@@ -147,7 +151,9 @@ int count_windows_read(const char *path, struct function_names *names,
 
 void count_windows_free(struct count_windows *windows)
 {
-	for (size_t i = 0; i < windows->count; i++)
+	for (size_t i = 0; i < windows->count; i++) {
 		json_decref(windows->items[i].stacks);
+		free(windows->items[i].edges.items);
+	}
 	free(windows->items);
 }

@@ -12,10 +12,10 @@ static json_t *bytes_json(int64_t bytes)
 
 static json_t *function_json(const struct function_cost *function)
 {
-	return json_pack("{so sf sf sf so so so}", "name", json_text(function->name), "baseline",
-			 function->instructions[SIDE_BASELINE], "variant",
-			 function->instructions[SIDE_VARIANT], "difference",
-			 function_difference(function), "baseline_bytes",
+	return json_pack("{so sf sf sf sf sf so so so}", "name", json_text(function->name), "baseline",
+			 function->cost[SIDE_BASELINE], "variant",
+			 function->cost[SIDE_VARIANT], "difference",
+			 function_difference(function), "low", function_difference(function) - function->margin, "high", function_difference(function) + function->margin, "baseline_bytes",
 			 bytes_json(function->bytes[SIDE_BASELINE]), "variant_bytes",
 			 bytes_json(function->bytes[SIDE_VARIANT]), "fate",
 			 json_text(function_fate(function)));
@@ -29,20 +29,20 @@ static json_t *pair_json(const struct metric_costs *metric, const char *figure,
 			 read(metric, SIDE_VARIANT, figure));
 }
 
-static json_t *metric_json(const struct metric_costs *metric)
+static json_t *metric_json(const struct metric_costs *metric, bool sampled)
 {
 	static const char *const loads_only[] = { "cache_misses", "tlb_misses", "apart" };
-	double base = metric_figure(metric, SIDE_BASELINE, "instructions");
-	double own = metric_figure(metric, SIDE_VARIANT, "instructions");
+	double base = metric_figure(metric, SIDE_BASELINE, "total");
+	double own = metric_figure(metric, SIDE_VARIANT, "total");
 	json_t *functions = json_array();
 	json_t *json = json_pack("{so sf sf sf so so}", "name", json_text(metric->name), "baseline",
 				 base, "variant", own, "difference", own - base, "lines",
-				 pair_json(metric, "lines", metric_total), "pages",
-				 pair_json(metric, "pages", metric_total));
+				 sampled ? json_null() : pair_json(metric, "lines", metric_total), "pages",
+				 sampled ? json_null() : pair_json(metric, "pages", metric_total));
 
 	for (size_t i = 0; i < ARRAY_SIZE(loads_only); i++)
 		json_object_set_new(json, loads_only[i],
-				    streq(metric->name, "boot")
+				    sampled || streq(metric->name, "boot")
 					    ? json_null()
 					    : pair_json(metric, loads_only[i], metric_figure));
 	for (size_t i = 0; i < metric->function_count; i++)
@@ -56,11 +56,11 @@ void explanation_write_json(FILE *out, const struct explanation *explanation)
 	json_t *metrics = json_array();
 
 	for (size_t i = 0; i < explanation->metric_count; i++)
-		json_array_append_new(metrics, metric_json(&explanation->metrics[i]));
+		json_array_append_new(metrics, metric_json(&explanation->metrics[i], explanation->sampled));
 	json_print(out,
-		   json_pack("{so so ss so so}", "baseline",
+		   json_pack("{so so so so so}", "baseline",
 			     json_text(explanation->names[SIDE_BASELINE]), "variant",
-			     json_text(explanation->names[SIDE_VARIANT]), "unit", "instructions",
+			     json_text(explanation->names[SIDE_VARIANT]), "unit", json_text(explanation->unit),
 			     "changes", json_texts(&explanation->changes), "metrics", metrics));
 }
 

@@ -1,5 +1,5 @@
-#include "host/explain/explain.h"
 #include "host/counts/counts.h"
+#include "host/explain/private.h"
 #include "host/report/report.h"
 #include "lib/count.h"
 
@@ -18,7 +18,7 @@ double metric_figure(const struct metric_costs *metric, enum side side, const ch
 
 double function_difference(const struct function_cost *function)
 {
-	return function->instructions[SIDE_VARIANT] - function->instructions[SIDE_BASELINE];
+	return function->cost[SIDE_VARIANT] - function->cost[SIDE_BASELINE];
 }
 
 const char *function_fate(const struct function_cost *function)
@@ -71,12 +71,14 @@ static void compare_functions(const struct explanation *explanation, struct metr
 			const char *leaf = strrchr(stack, ';');
 
 			function_named(explanation, metric, &places, leaf ? leaf + 1 : stack)
-				->instructions[side] += json_number_value(count);
+				->cost[side] += json_number_value(count);
 		}
 		for (size_t i = 0; i < metric->function_count; i++)
-			metric->functions[i].instructions[side] /=
+			metric->functions[i].cost[side] /=
 				fmax(1, metric_total(metric, side, "operations"));
 	}
+	for (size_t i = 0; explanation->sampled && i < metric->function_count; i++)
+		metric->functions[i].margin = sampled_margin(metric, metric->functions[i].name);
 	if (metric->function_count)
 		qsort(metric->functions, metric->function_count, sizeof(*metric->functions),
 		      by_difference);
@@ -140,6 +142,39 @@ static int choose_sides(const struct plan *plan, const struct explain_request *r
 	return 0;
 }
 
+static char *why_no_costs(const struct explanation *explanation, const char *folder, enum side side)
+{
+	if (explanation->sampled)
+		return xasprintf("the results hold no samples of %s; they need a kernel with "
+				 "CONFIG_KALLSYMS that booted, and under emulation \"samples = on\" "
+				 "or --measure count",
+				 explanation->names[side]);
+	return xasprintf("%s/" COSTS_FOLDER " holds no counts of %s; see in the report whether it booted",
+			 folder, explanation->names[side]);
+}
+
+static void read_costs(const struct results *results, const char *folder,
+		       const uint32_t variants[SIDES], struct explanation *explanation)
+{
+	const char *units[SIDES] = { COUNT_UNIT, COUNT_UNIT };
+
+	explanation->sampled = !plan_setting(&results->plan, PLAN_WHOLE_SWEEP, MEASURE_KEY);
+	for (enum side side = 0; side < SIDES && !explanation->unknown; side++) {
+		explanation->names[side] = results->plan.variants[variants[side]].name;
+		explanation->costs[side] = explanation->sampled
+						   ? sampled_costs(results, variants[side])
+						   : costs_read(folder, results->id, variants[side]);
+		if (!explanation->costs[side])
+			explanation->unknown = why_no_costs(explanation, folder, side);
+		else if (explanation->sampled)
+			units[side] = json_string_value(json_object_get(explanation->costs[side], "unit"));
+	}
+	if (!explanation->unknown && !streq(units[SIDE_BASELINE], units[SIDE_VARIANT]))
+		explanation->unknown = xstrdup("only one of the two kernels could sample the CPU's "
+					       "cycles, so their samples can't be compared");
+	explanation->unit = units[SIDE_BASELINE];
+}
+
 int explain(const struct results_list *list, const struct explain_request *request,
 	    struct explanation *explanation)
 {
@@ -150,27 +185,13 @@ int explain(const struct results_list *list, const struct explain_request *reque
 
 	*explanation = (struct explanation){ .all = request->all };
 	if (list->count != 1)
-		return fail("%s holds %zu sweeps; name the folder of one \"bootvet run\"", source,
+		return fail("%s holds %zu sweeps; name a source that holds one", source,
 			    list->count);
 	if (choose_sides(&results->plan, request, variants))
 		return failure();
-	if (!plan_setting(&results->plan, PLAN_WHOLE_SWEEP, MEASURE_KEY)) {
-		explanation->unknown =
-			xstrdup("this sweep was timed, and only counts can be explained; "
-				"run it with \"bootvet run --measure count\"");
+	read_costs(results, folder, variants, explanation);
+	if (explanation->unknown)
 		return 0;
-	}
-	for (enum side side = 0; side < SIDES; side++) {
-		explanation->names[side] = results->plan.variants[variants[side]].name;
-		explanation->costs[side] = costs_read(folder, results->id, variants[side]);
-		if (explanation->costs[side])
-			continue;
-		explanation->unknown =
-			xasprintf("%s/" COSTS_FOLDER
-				  " holds no counts of %s; see in the report whether it booted",
-				  folder, explanation->names[side]);
-		return 0;
-	}
 	variant_differences(results, variants[SIDE_BASELINE], variants[SIDE_VARIANT],
 			    &explanation->changes);
 	return compare_metrics(explanation, request->metric);

@@ -1,4 +1,4 @@
-/* Where the difference between two counted variants lies (docs/count.md). */
+/* Where the difference between two variants lies (docs/count.md). */
 #pragma once
 
 #include "host/base/base.h"
@@ -21,7 +21,8 @@ enum side {
 
 struct function_cost {
 	const char *name;
-	double instructions[SIDES]; /* for one operation, without those of its callees */
+	double cost[SIDES]; /* for one operation, without those of its callees */
+	double margin; /* of the difference, at 95%; 0 where it was counted */
 	int64_t bytes[SIDES];	    /* -1 where that kernel has no such function */
 };
 
@@ -35,6 +36,8 @@ struct metric_costs {
 struct explanation {
 	char *unknown; /* why there is nothing to explain, or NULL */
 	const char *names[SIDES];
+	const char *unit;
+	bool sampled; /* and not counted, so that there are no stacks, sizes or caches */
 	struct strlist changes; /* how the variant differs: options, flags, words and tunes */
 	struct metric_costs *metrics;
 	size_t metric_count;
@@ -58,5 +61,7 @@ void explanation_write_text(FILE *out, const struct explanation *explanation);
 void explanation_write_json(FILE *out, const struct explanation *explanation);
 /* One page, with a differential flame graph for each metric. */
 void explanation_write_html(FILE *out, const struct explanation *explanation);
-/* "METRIC;OUTER;INNER BASELINE VARIANT", in instructions for 1000 operations. */
+/* Only the graphs, as a part of another page. */
+void explanation_write_flames(FILE *out, const struct explanation *explanation);
+/* "METRIC;OUTER;INNER BASELINE VARIANT", for 1000 operations. */
 void explanation_write_folded(FILE *out, const struct explanation *explanation);

@@ -1,7 +1,7 @@
 /*
  * Differential flame graphs, as nested boxes that need no script. A box is as wide as the larger of
  * its two costs, so that what the variant has lost shows too. Its colour is the difference in the
- * function's own instructions.
+ * function's own cost.
  */
 #include "host/explain/explain.h"
 #include "host/report/report.h"
@@ -123,53 +123,48 @@ static void put_boxes(FILE *out, const struct graph *graph)
 	} while (at != ROOT);
 }
 
-static void put_metric(FILE *out, const struct metric_costs *metric, size_t number)
+static void put_metric(FILE *out, const struct metric_costs *metric, const char *unit)
 {
 	struct graph graph = { 0 };
 	const double *all;
 
 	build_graph(metric, &graph);
 	all = graph.boxes[ROOT].all;
-	fprintf(out, "<h2 id=\"m%zu\">", number);
+	fputs("<details><summary>", out);
 	write_markup(out, metric->name);
-	fprintf(out, "</h2>\n<p>From %.2f to %.2f instructions (%+.2f).</p>\n<figure>",
-		all[SIDE_BASELINE], all[SIDE_VARIANT], all[SIDE_VARIANT] - all[SIDE_BASELINE]);
+	fprintf(out, ": from %.2f to %.2f ", all[SIDE_BASELINE], all[SIDE_VARIANT]);
+	write_markup(out, unit);
+	fprintf(out, " (%+.2f)</summary>\n<figure class=\"flames\">",
+		all[SIDE_VARIANT] - all[SIDE_BASELINE]);
 	if (graph.boxes[ROOT].width > 0)
 		put_boxes(out, &graph);
-	fputs("</figure>\n", out);
+	fputs("</figure></details>\n", out);
 	for (size_t i = 0; i < graph.count; i++)
 		free(graph.boxes[i].name);
 	free(graph.boxes);
 }
 
+void explanation_write_flames(FILE *out, const struct explanation *explanation)
+{
+	fputs("<h2>Where ", out);
+	write_markup(out, explanation->names[SIDE_VARIANT]);
+	fputs(" differs from ", out);
+	write_markup(out, explanation->names[SIDE_BASELINE]);
+	fputs("</h2>\n<p>Open a metric for its flame graph. Each box is a function of the kernel, as "
+	      "wide as its cost for one operation, with its callees below it. A red function has a "
+	      "higher cost of its own in the variant, and a blue one a lower. Point at a box for its "
+	      "figures.</p>\n",
+	      out);
+	for (size_t i = 0; i < explanation->metric_count; i++)
+		put_metric(out, &explanation->metrics[i], explanation->unit);
+}
+
 void explanation_write_html(FILE *out, const struct explanation *explanation)
 {
 	fputs("<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
-	      "<meta name=\"viewport\" content=\"width=device-width\"><title>bootvet "
-	      "explain</title>\n"
-	      "<style>body{font:15px/1.4 sans-serif;margin:1em;color:#111;background:#fff}"
-	      "nav a{margin-right:1em}figure{margin:0;display:flow-root}figure div{float:left}"
-	      "figure p{margin:0 1px 1px 0;font:11px/17px "
-	      "monospace;text-indent:2px;overflow:hidden;"
-	      "white-space:nowrap}figure p:hover{outline:1px solid}</style>\n<h1>",
+	      "<meta name=\"viewport\" content=\"width=device-width\"><title>bootvet explain</title>\n"
+	      "<style>body{font:15px/1.4 sans-serif;margin:1em}" FLAMES_STYLE "</style>\n",
 	      out);
-	write_markup(out, explanation->names[SIDE_VARIANT]);
-	fputs(" against ", out);
-	write_markup(out, explanation->names[SIDE_BASELINE]);
-	fputs("</h1>\n<p>Each box is a function of the kernel, and those below it are its callees. "
-	      "Its "
-	      "width is its instructions for one operation. A red function runs more instructions "
-	      "of "
-	      "its own in the variant, and a blue one fewer. Point at a box for its "
-	      "figures.</p>\n<nav>",
-	      out);
-	for (size_t i = 0; i < explanation->metric_count; i++) {
-		fprintf(out, "<a href=\"#m%zu\">", i);
-		write_markup(out, explanation->metrics[i].name);
-		fputs("</a> ", out);
-	}
-	fputs("</nav>\n", out);
-	for (size_t i = 0; i < explanation->metric_count; i++)
-		put_metric(out, &explanation->metrics[i], i);
+	explanation_write_flames(out, explanation);
 	fputs("</html>\n", out);
 }

@@ -13,7 +13,10 @@ static void put_bytes(FILE *out, const struct function_cost *function)
 {
 	const int64_t *bytes = function->bytes;
 
-	if (function_fate(function))
+	if (function->margin > 0)
+		fprintf(out, "  +/-%.2f%s", function->margin,
+			function->margin < fabs(function_difference(function)) ? "" : ", so it may be noise");
+	else if (function_fate(function))
 		fprintf(out, "  %s", function_fate(function));
 	else if (bytes[SIDE_BASELINE] != bytes[SIDE_VARIANT])
 		fprintf(out, "  %" PRId64 " to %" PRId64, bytes[SIDE_BASELINE],
@@ -25,7 +28,7 @@ static void put_bytes(FILE *out, const struct function_cost *function)
 
 static void put_functions(FILE *out, const struct metric_costs *metric, bool all)
 {
-	const int decimals = metric_figure(metric, SIDE_BASELINE, "instructions") < 1e6 ? 2 : 0;
+	const int decimals = metric_figure(metric, SIDE_BASELINE, "total") < 1e6 ? 2 : 0;
 	size_t others = 0;
 	double rest = 0;
 
@@ -45,10 +48,10 @@ static void put_functions(FILE *out, const struct metric_costs *metric, bool all
 		}
 		if (!i)
 			fprintf(out, "  %-36s %11s %11s %11s  %s\n", "function", "baseline",
-				"variant", "difference", "bytes");
+				"variant", "difference", function->margin > 0 ? "95% margin" : "bytes");
 		fprintf(out, "  %-36.36s %11.*f %11.*f %+11.*f", function->name, decimals,
-			function->instructions[SIDE_BASELINE], decimals,
-			function->instructions[SIDE_VARIANT], decimals, difference);
+			function->cost[SIDE_BASELINE], decimals,
+			function->cost[SIDE_VARIANT], decimals, difference);
 		put_bytes(out, function);
 	}
 	if (others)
@@ -61,14 +64,16 @@ static void put_pair(FILE *out, const char *label, double baseline, double varia
 	fprintf(out, "  %-36s %11.6g %11.6g\n", label, baseline, variant);
 }
 
-static void put_metric(FILE *out, const struct metric_costs *metric, bool all)
+static void put_metric(FILE *out, const struct explanation *explanation, const struct metric_costs *metric)
 {
-	double base = metric_figure(metric, SIDE_BASELINE, "instructions");
-	double own = metric_figure(metric, SIDE_VARIANT, "instructions");
+	double base = metric_figure(metric, SIDE_BASELINE, "total");
+	double own = metric_figure(metric, SIDE_VARIANT, "total");
 
-	fprintf(out, "\n%s: from %.2f to %.2f instructions (%+.2f, or %+.2f%%)\n", metric->name,
-		base, own, own - base, base > 0 ? 100 * (own - base) / base : 0);
-	put_functions(out, metric, all);
+	fprintf(out, "\n%s: from %.2f to %.2f %s (%+.2f, or %+.2f%%)\n", metric->name,
+		base, own, explanation->unit, own - base, base > 0 ? 100 * (own - base) / base : 0);
+	put_functions(out, metric, explanation->all);
+	if (explanation->sampled)
+		return;
 	put_pair(out, "cache lines of code touched", metric_total(metric, SIDE_BASELINE, "lines"),
 		 metric_total(metric, SIDE_VARIANT, "lines"));
 	put_pair(out, "pages of code touched", metric_total(metric, SIDE_BASELINE, "pages"),
@@ -93,10 +98,12 @@ void explanation_write_text(FILE *out, const struct explanation *explanation)
 		explanation->all || changes->count <= MOST_CHANGES ? changes->count : MOST_CHANGES;
 
 	fprintf(out,
-		"The variant %s against the baseline %s\n"
-		"The figures are instructions of kernel mode for one operation. They are not "
-		"time.\n",
+		"The variant %s against the baseline %s\n",
 		explanation->names[SIDE_VARIANT], explanation->names[SIDE_BASELINE]);
+	if (explanation->sampled)
+		fprintf(out, "The figures are %s in kernel mode for one operation, estimated from samples.\n", explanation->unit);
+	else
+		fputs("The figures are instructions of kernel mode for one operation. They are not time.\n", out);
 	if (shown)
 		fputs("\nHow it differs\n", out);
 	for (size_t i = 0; i < shown; i++)
@@ -104,5 +111,5 @@ void explanation_write_text(FILE *out, const struct explanation *explanation)
 	if (shown < changes->count)
 		fprintf(out, "  and in %zu more ways (--all lists them)\n", changes->count - shown);
 	for (size_t i = 0; i < explanation->metric_count; i++)
-		put_metric(out, &explanation->metrics[i], explanation->all);
+		put_metric(out, explanation, &explanation->metrics[i]);
 }

@@ -26,7 +26,7 @@ int vmlinux_find_built(const char *build_id, struct vmlinux *vmlinux);
 void vmlinux_close(struct vmlinux *vmlinux);
 
 /*
- * The profiles that Clang takes, made from a kernel's edges.
+ * The profiles that Clang and BOLT take, made from a kernel's edges.
  */
 
 struct conversion {
@@ -42,6 +42,7 @@ struct conversion {
 /* These fill in the rest, or say what is wrong. */
 int convert_to_autofdo(struct conversion *conversion);
 int convert_to_propeller(struct conversion *conversion);
+int convert_to_bolt(struct conversion *conversion);
 
 /*
  * gather.c

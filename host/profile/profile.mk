@@ -8,7 +8,7 @@ $(B)/tests/single-step $(B)/tests/trace-branches:
 	@echo "  LINK    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)
 
-# A whole round on a small kernel. PROFILE_TREE names a tree or tarball of Linux 6.13 or later.
 .PHONY: test-profile-round
 test-profile-round:
+	@tools/packages.sh install profile-round
 	@$(MAKE) --no-print-directory test TESTS=tests/profile/round.bats

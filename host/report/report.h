@@ -550,3 +550,9 @@ void write_markdown_text(FILE *out, const char *text);
 /* Adds a line for each way in which one variant of a sweep differs from another. */
 void variant_differences(const struct results *results, uint32_t from, uint32_t to,
 			 struct strlist *lines);
+
+/* For the flame graphs of host/explain, in a page of their own and in the report's. */
+#define FLAMES_STYLE \
+	"summary{cursor:pointer}.flames{margin:.5em 0;display:flow-root}.flames div{float:left}" \
+	".flames p{margin:0;box-shadow:inset -1px -1px #fff;font:11px/17px monospace;color:#111;" \
+	"text-indent:2px;overflow:hidden;white-space:nowrap}.flames p:hover{outline:1px solid}"

@@ -4,6 +4,7 @@
 #include "probes/counters/counters.h"
 #include "probes/loads/loads.h"
 #include "probes/payload/private.h"
+#include "probes/profile/profile.h"
 #include "probes/tunes/tunes.h"
 
 #include <errno.h>
@@ -22,6 +23,7 @@ struct job {
 	FILE *output, *side_output;
 	struct payload_figure figures[PAYLOAD_MAX_FIGURES];
 	size_t figure_count;
+	struct function_sampler *sampler; /* during the sampled run */
 };
 
 static void job_free(struct job *job)
@@ -100,8 +102,10 @@ static int run_once(struct job *job, bool recorded, struct counters *counters,
 		return err;
 	if (job->place.on_disk)
 		sync();
+	function_sampler_switch(job->sampler, true);
 	err = payload_shell_run(payload_key(job->context, "command", ""), job->output, counters,
 				outcome);
+	function_sampler_switch(job->sampler, false);
 	if (err)
 		return probe_fail(job->context, "can't start the command: %s", strerror(-err));
 	err = payload_shell_judge(job->context, "the command", outcome->status, job->output);
@@ -178,6 +182,20 @@ static int emit_run(struct job *job, const struct payload_outcome *outcome)
 	return 0;
 }
 
+/* Only on request, since a payload's run may be long. */
+static int sample(struct job *job, struct payload_outcome *outcome)
+{
+	int err = 0;
+
+	if (streq(probe_setting(job->context, SAMPLES_KEY, ""), "on"))
+		job->sampler = function_sampler_open(job->context, &job->cpus, outcome->wall);
+	if (job->sampler)
+		err = run_once(job, false, NULL, outcome);
+	function_sampler_close(job->sampler, err ? NULL : job->context->step, 1);
+	job->sampler = NULL;
+	return err;
+}
+
 static int measure(struct job *job)
 {
 	struct probe_context *context = job->context;
@@ -193,15 +211,14 @@ static int measure(struct job *job)
 	counters = counters_open(context, &job->cpus);
 	for (uint64_t i = 0; i < runs && !err; i++) {
 		err = run_once(job, true, counters, &outcome);
-		/* Under counting the clock is made up, and so is whatever the command measures by
-		 * it. */
+		/* Under counting the clock is made up, and so is all that is measured by it. */
 		if (!err && !count_is_wanted(context))
 			err = emit_run(job, &outcome);
 	}
 	if (!err)
 		counters_emit(counters, context->step, (double)runs, "run");
 	counters_close(counters);
-	return err;
+	return err ? err : sample(job, &outcome);
 }
 
 static int payload_run(struct probe_context *context)

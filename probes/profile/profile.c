@@ -1,5 +1,6 @@
 #include "probes/profile/profile.h"
 #include "lib/io.h"
+#include "probes/loads/loads.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -8,7 +9,7 @@
 /* A prime, so that it keeps step with no loop. A busy CPU gives a few thousand samples a second. */
 #define DEFAULT_PERIOD 100003
 
-static bool is_sampled(const struct plan *plan, uint32_t variant)
+bool profile_is_wanted(const struct plan *plan, uint32_t variant)
 {
 	const char *format = plan_setting(plan, variant, PROFILE_KEY);
 
@@ -22,7 +23,7 @@ uint64_t profile_store_blocks(const struct plan *plan, size_t loads)
 		 blocks = 0;
 
 	for (uint32_t i = 0; i < plan->slot_count; i++)
-		blocks += is_sampled(plan, plan->order[i]) * loads * blocks_a_load;
+		blocks += profile_is_wanted(plan, plan->order[i]) * loads * blocks_a_load;
 	return blocks;
 }
 
@@ -68,11 +69,12 @@ static int add_cpus(uint64_t period)
 static bool prepare(struct probe_context *context, struct text_span *text, struct profile *profile)
 {
 	const char *lack = identify_kernel(text, profile);
-	int err = lack ? 0 : add_cpus(profile->period);
+	int err = lack || count_is_wanted(context) ? 0 : add_cpus(profile->period);
 
 	if (err == -ENODEV)
 		lack = "the kernel offers no branch sampling on this machine. It "
-		       "takes " BRANCH_SAMPLING_CPUS ", and most virtual machines hide it";
+		       "takes " BRANCH_SAMPLING_CPUS ", and most virtual machines hide it. "
+		       "\"bootvet run --measure count\" needs no such CPU";
 	if (lack)
 		probe_finding(context, SEVERITY_FAIL, "no-profile", "No profile: %s.", lack);
 	else if (err)
@@ -95,6 +97,22 @@ static void report(struct probe_context *context, const struct profile *profile,
 			      "makes a profile of them.");
 }
 
+/* QEMU's plugin has the branches. The host puts them in this record's place. */
+static int run_counted(struct probe_context *context, const struct text_span *text,
+		       const struct profile *profile)
+{
+	int err = context->probe->run(context);
+	struct record record;
+
+	record_start(&record, "branches");
+	record_add(&record, "step", context->step);
+	record_add(&record, "build_id", profile->build_id);
+	record_add_u64(&record, "start", text->start);
+	record_add_u64(&record, "end", text->end);
+	context->emit(context, &record);
+	return err;
+}
+
 int profile_run_step(struct probe_context *context)
 {
 	struct profile profile = {
@@ -103,9 +121,11 @@ int profile_run_step(struct probe_context *context)
 	struct text_span text;
 	int status, err;
 
-	if (context->probe->stage != PROBE_LOAD || !is_sampled(context->plan, context->variant) ||
+	if (context->probe->stage != PROBE_LOAD || !profile_is_wanted(context->plan, context->variant) ||
 	    !prepare(context, &text, &profile))
 		return context->probe->run(context);
+	if (count_is_wanted(context))
+		return run_counted(context, &text, &profile);
 
 	err = sampler_follow(context->probe->run, context, &text, &profile, &status);
 	sampler_close();

@@ -1,4 +1,4 @@
-/* Sampling a kernel's branches while the loads run. */
+/* Sampling a kernel's branches and functions while the loads run. */
 #pragma once
 
 #include "probes/counters/counters.h"
@@ -96,6 +96,7 @@ int identity_read_build_id(const void *notes, size_t size, char id[BUILD_ID_BYTE
 
 #define PROFILE_KEY "profile"
 
+bool profile_is_wanted(const struct plan *plan, uint32_t variant);
 /* Runs the context's probe. If that is a load of a variant with that key, samples it too. */
 int profile_run_step(struct probe_context *context);
 /* The room that the samples of all slots may take in the store. */
@@ -111,6 +112,26 @@ uint64_t profile_store_blocks(const struct plan *plan, size_t loads);
  * The ring through which the kernel hands over the samples of one perf event.
  */
 
+/* Twice what any CPU keeps. */
+#define DEEPEST_STACK 64
+
+union ring_record {
+	struct perf_event_header header;
+	struct {
+		struct perf_event_header header;
+		uint64_t depth;
+		struct taken_branch stack[DEEPEST_STACK];
+	} sample;
+	struct {
+		struct perf_event_header header;
+		uint64_t address;
+	} place;
+	struct {
+		struct perf_event_header header;
+		uint64_t id, count;
+	} lost;
+};
+
 struct ring {
 	int fd;
 	struct perf_event_mmap_page *control;
@@ -118,6 +139,9 @@ struct ring {
 
 /* Samples every process on that CPU. poll() on fd wakes at a quarter full. Returns 0 or -errno. */
 int ring_open(struct ring *ring, struct perf_event_attr attr, uint32_t cpu);
+/* Calls take for each record that waits there, until it gives an error, which is returned. */
+int ring_read(const struct ring *ring, int (*take)(const union ring_record *record, void *data),
+	      void *data);
 /* Adds the samples that wait there, each a branch stack and no more. Returns 0 or -ENOMEM. */
 int ring_drain(const struct ring *ring, const struct text_span *text, struct profile *profile);
 void ring_close(struct ring *ring);
@@ -156,3 +180,35 @@ struct branch_source {
 
 /* Returns how many there are. Free each one's cpus. The period is left to the caller. */
 size_t branch_sources(const struct machine *machine, struct branch_source sources[PMU_MAX]);
+
+/*
+ * functions.c and kallsyms.c
+ *
+ * In which of the kernel's functions a load spends its time, for "bootvet explain".
+ */
+
+#define SAMPLES_KEY "samples"
+
+struct function_sampler;
+
+/*
+ * Switched off. seconds is the longest that it will be on at a stretch. NULL if the sweep wants no
+ * samples, or the kernel gives none.
+ */
+struct function_sampler *function_sampler_open(struct probe_context *context,
+					       const struct cpu_list *cpus, double seconds);
+void function_sampler_switch(struct function_sampler *sampler, bool on);
+/* Emits the record "samples", unless metric is NULL, and frees the sampler. */
+void function_sampler_close(struct function_sampler *sampler, const char *metric,
+			    uint64_t operations);
+
+struct function_samples {
+	char name[96]; /* as the source has it, and then its module in brackets */
+	uint64_t address, count;
+};
+
+/*
+ * Names sorted addresses from the lines of /proc/kallsyms, and adds up those of one name. Returns
+ * how many functions are left, with the most frequent first.
+ */
+size_t kallsyms_sum(FILE *symbols, struct function_samples *samples, size_t count);

@@ -8,21 +8,6 @@
 #define CONTROL_BYTES (4 * KIB)
 /* What kernel.perf_event_mlock_kb allows for each CPU: some 650 stacks of 32 branches. */
 #define DATA_BYTES (512 * KIB)
-/* Twice what any CPU keeps. */
-#define DEEPEST_STACK 64
-
-union ring_record {
-	struct perf_event_header header;
-	struct {
-		struct perf_event_header header;
-		uint64_t depth;
-		struct taken_branch stack[DEEPEST_STACK];
-	} sample;
-	struct {
-		struct perf_event_header header;
-		uint64_t id, count;
-	} lost;
-};
 
 int ring_open(struct ring *ring, struct perf_event_attr attr, uint32_t cpu)
 {
@@ -54,9 +39,16 @@ static void copy_out(const struct ring *ring, uint64_t position, void *to, size_
 	memcpy((char *)to + first, data, size - first);
 }
 
-static int take_record(const union ring_record *record, const struct text_span *text,
-		       struct profile *profile)
+struct draining {
+	const struct text_span *text;
+	struct profile *profile;
+};
+
+static int take_stack(const union ring_record *record, void *data)
 {
+	const struct text_span *text = ((struct draining *)data)->text;
+	struct profile *profile = ((struct draining *)data)->profile;
+
 	if (record->header.type == PERF_RECORD_LOST)
 		profile->lost += record->lost.count;
 	if (record->header.type != PERF_RECORD_SAMPLE)
@@ -67,6 +59,12 @@ static int take_record(const union ring_record *record, const struct text_span *
 }
 
 int ring_drain(const struct ring *ring, const struct text_span *text, struct profile *profile)
+{
+	return ring_read(ring, take_stack, &(struct draining){ text, profile });
+}
+
+int ring_read(const struct ring *ring, int (*take)(const union ring_record *record, void *data),
+	      void *data)
 {
 	uint64_t head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
 	uint64_t tail = ring->control->data_tail;
@@ -80,7 +78,7 @@ int ring_drain(const struct ring *ring, const struct text_span *text, struct pro
 			break;
 		copy_out(ring, tail, &record, MIN(record.header.size, sizeof(record)));
 		tail += record.header.size;
-		err = take_record(&record, text, profile);
+		err = take(&record, data);
 	}
 	__atomic_store_n(&ring->control->data_tail, head, __ATOMIC_RELEASE);
 	return err;

@@ -1,10 +1,12 @@
 /*
  * A QEMU plugin that counts the instructions of kernel mode, by block and by call stack, between
- *the signals of lib/count.h. Its one argument is out=FILE. There each window is these lines, with
- *all numbers in hexadecimal:
+ * the signals of lib/count.h. Its arguments are out=FILE, and then branches=on if those are wanted.
+ * In the file each window is these lines, with all numbers in hexadecimal:
  *
  *	node ID PARENT CALL_SITE
  *	block NODE ADDRESS BYTES INSTRUCTIONS_RUN
+ *	range FIRST LAST COUNT
+ *	branch FROM TO COUNT
  *	window TAG CACHE_MISSES TLB_MISSES
  */
 #include "lib/count.h"
@@ -45,6 +47,7 @@ static enum {
 	COUNTING
 } state;
 static int version;
+static bool wants_branches;
 static FILE *out;
 static struct block *newest;
 static uint64_t last_run;	    /* the address of the kernel's latest instruction */
@@ -82,6 +85,8 @@ static void on_block(unsigned int cpu, void *data)
 	if (state == COUNTING) {
 		++*table_at(&runs, current_node, (uintptr_t)block);
 		caches_fetch(block->address, block->bytes, &misses);
+		if (wants_branches)
+			branches_enter(block->address, block->last, block->bytes);
 	}
 }
 
@@ -90,6 +95,7 @@ static void on_user_block(unsigned int cpu, void *data)
 	(void)cpu;
 	(void)data;
 	current_node = COUNT_NODE_USER;
+	branches_break();
 }
 
 /* QEMU 7.2 leaves a jump's callback armed, and calls it for later accesses too. */
@@ -149,6 +155,7 @@ static void close_window(void)
 			// NOLINTNEXTLINE(performance-no-int-to-ptr)
 			print_block(runs.rows[i].first, (const struct block *)runs.rows[i].second,
 				    runs.rows[i].value);
+	branches_print(out);
 	end_window();
 }
 
@@ -162,6 +169,7 @@ static void on_signal(unsigned int cpu, void *data)
 			close_boot();
 	} else if (signal == COUNT_OPEN) {
 		table_clear(&runs);
+		branches_clear();
 		misses = (struct misses){ 0 };
 		state = FOLLOWING;
 	} else if (signal == COUNT_START || signal == COUNT_STOP) {
@@ -289,7 +297,8 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 			version, API_NEWEST);
 		return 1;
 	}
-	if (argc == 1 && strncmp(argv[0], OUT_ARGUMENT, strlen(OUT_ARGUMENT)) == 0)
+	wants_branches = argc == 2 && strcmp(argv[1], "branches=on") == 0;
+	if (argc >= 1 && strncmp(argv[0], OUT_ARGUMENT, strlen(OUT_ARGUMENT)) == 0)
 		out = fopen(argv[0] + strlen(OUT_ARGUMENT), "we");
 	if (!out) {
 		fputs("the counting plugin can't write its file\n", stderr);

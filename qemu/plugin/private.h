@@ -40,3 +40,13 @@ struct misses {
 };
 
 void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses);
+
+/* branches.c: what a profile-guided build needs. */
+
+/* A block of the kernel runs. last is the address of its last instruction. */
+void branches_enter(uint64_t address, uint64_t last, uint32_t bytes);
+/* The next block does not follow from the latest. */
+void branches_break(void);
+/* The lines "range FIRST LAST COUNT" and "branch FROM TO COUNT". */
+void branches_print(FILE *out);
+void branches_clear(void);

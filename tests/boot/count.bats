@@ -68,7 +68,7 @@ mean() { jq ".metrics[] | select(.name == \"$1\") | .variants[$2].mean" report.j
 	holds "$output" 'No function differs.'
 	holds "$output" 'They are not time.'
 	bootvet explain out/disk.img --variant 'v3 <&>' --format html >page.html
-	grep -qF '<h1>v3 &#60;&#38;&#62; against generic</h1>' page.html
+	grep -qF '<h2>Where v3 &#60;&#38;&#62; differs from generic</h2>' page.html
 	grep -qF '>do_syscall_64</p>' page.html
 }
 

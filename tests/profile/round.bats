@@ -1,66 +1,68 @@
 #!/usr/bin/env bats
-# A whole profile-guided round on a small kernel: make test-profile-round PROFILE_TREE=TREE.
-# QEMU records no branches, so its log of each instruction stands in for the CPU's samples.
+# Whole profile-guided rounds on a small kernel, from QEMU's exact branch counts. Each prints its
+# counts against the plain build. PROFILE_TREE may name a tree of Linux 6.13 or later.
 
 load ../common
-load profile
 
-INSTRUCTIONS=10000000
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	export PROFILE_TREE=${PROFILE_TREE:-$(debian_linux newest)/linux.tar.xz}
+	build plain 'profile = autofdo'
+}
 
-# sweep NAME LINE...: writes and builds NAME.ini, whose one variant has those lines.
-sweep() {
-	printf '%s\n' '[sweep]' 'boots = 1' 'loads = fork' 'preflight = warn' 'store_wait = 0' \
-		"[variant $1]" "source = $PROFILE_TREE" "config = tinyconfig $TOP/tests/profile/small.config" \
-		'compiler = clang-19' 'lto = thin' "${@:2}" >"$1.ini"
+setup() { cd "$BATS_FILE_TMPDIR" || return; }
+
+heading() { printf '%s\n' '[sweep]' 'loads = syscall open fork exec mmap pipe'; }
+
+# build NAME LINE...: builds a kernel with those lines, and counts it into the folder NAME.
+build() {
+	{
+		heading
+		printf '%s\n' 'boots = 1' "[variant $1]" "source = $PROFILE_TREE" 'compiler = clang-19' \
+			"config = tinyconfig $TOP/tests/profile/small.config" "${@:2}"
+	} >"$1.ini"
 	bootvet build "$1.ini" --json >"$1.json"
+	bootvet run "$1.ini" -o "$1" --measure count
 }
 
 built() { jq -r ".variants[0].$2" "$1.json"; }
 
-# Tells QEMU's monitor to log each instruction once the load has started.
-start_logging() {
-	timeout 600 sh -c 'until grep -aqs "step name=fork" console.log; do sleep 0.2; done'
-	printf '%s\n' 'singlestep on' 'log exec,nochain'
-	timeout 900 sh -c 'until [ -e traced ]; do sleep 0.2; done'
-	echo quit
+# compare NAME: leaves NAME.explained.
+compare() {
+	{
+		heading
+		printf '%s\n' '[variant plain]' "kernel = $(built plain kernel)" "[variant $1]" "kernel = $(built "$1" kernel)"
+	} >both.ini
+	bootvet run both.ini -o both --force --measure count --json >both.json
+	same 'ok ok ok ok ok' "$(statuses both.json)"
+	bootvet explain both --json >"$1.explained"
+	jq -r '.metrics[1:][] | [.name, (.variant / .baseline - 1) * 100,
+		(.lines.variant / .lines.baseline - 1) * 100, (.pages.variant / .pages.baseline - 1) * 100] | @tsv' \
+		"$1.explained" |
+		awk -v name="$1" '{ printf "# %s %-8s instructions %+.1f%%, lines %+.1f%%, pages %+.1f%%\n", name, $1, $2, $3, $4 }' >&3
 }
 
-# trace NAME FORMAT: leaves NAME.log. The guest's clock counts instructions, or it would only tick.
-trace() {
-	rm -f console.log traced
-	bootvet pack "$1.ini" -o disk.img
-	start_logging | qemu-system-x86_64 -m 256 -icount shift=0 -display none -no-reboot \
-		-drive file=disk.img,format=raw -serial file:console.log -monitor stdio 2>&1 >/dev/null | {
-		grep -m $INSTRUCTIONS '^Trace' | cut -d/ -f2 | trace-branches "$(built "$1" vmlinux)" fork >records
-		touch traced
-	}
-	sampled_log "$2" records >"$1.log"
-}
+# fork_has_fewer NAME lines|pages
+fork_has_fewer() { jq -e ".metrics[] | select(.name == \"fork\").$2 | .variant < .baseline" "$1.explained"; }
 
-@test "AutoFDO and then Propeller give a kernel that follows its profiles, and runs the load" {
-	[ -e "${PROFILE_TREE:-}" ] || same 'PROFILE_TREE=/path/to/linux-6.13-or-later' "${PROFILE_TREE:-}"
-	cd "$BATS_TEST_TMPDIR"
-
-	sweep first 'profile = autofdo'
-	trace first autofdo
-	bootvet profile first.log -o kernel.afdo | sed 's/^/# /' >&3
+@test "AutoFDO and then Propeller give kernels that follow their profiles" {
+	bootvet profile plain -o kernel.afdo
 	holds "$(llvm-profdata-19 merge --sample --text kernel.afdo | grep '^copy_process')" copy_process
+	build autofdo 'autofdo = kernel.afdo' 'profile = propeller'
+	holds "$(built autofdo flags)" -fprofile-sample-use=kernel.afdo
+	compare autofdo
+	fork_has_fewer autofdo lines
 
-	sweep second 'autofdo = kernel.afdo' 'profile = propeller'
-	holds "$(built second flags)" -fprofile-sample-use=kernel.afdo
-	trace second propeller
-	bootvet profile second.log -o kernel | sed 's/^/# /' >&3
+	bootvet profile autofdo -o kernel
+	build propeller 'autofdo = kernel.afdo' 'propeller = kernel'
+	holds "$(llvm-nm-19 "$(built propeller vmlinux)" | grep copy_process)" copy_process.cold
+	compare propeller
+	fork_has_fewer propeller pages
+}
 
-	sweep final 'autofdo = kernel.afdo' 'propeller = kernel'
-	llvm-nm-19 -n "$(built final vmlinux)" | cut -d' ' -f3 >symbols
-	same '' "$(grep -vxFf symbols kernel_ld_profile.txt)"
-	holds "$(cat symbols)" copy_process.cold
-	# The linker's script keeps a few sections apart, so most are in order, not all.
-	strays=$(grep -xFf kernel_ld_profile.txt symbols | diff - kernel_ld_profile.txt | grep -c '^>' || true)
-	echo "# $strays of $(wc -l <kernel_ld_profile.txt) functions are out of the profile's order" >&3
-	[ $((strays * 2)) -lt "$(wc -l <kernel_ld_profile.txt)" ]
-
-	sed -i 's/^boots.*/&\nwork = 0.01/' final.ini
-	bootvet run final.ini -o out || true
-	holds "$(cat out/console.log)" 'done name=fork result=ok'
+@test "BOLT gives a kernel that follows its profile" {
+	bootvet profile plain -o kernel.bolt --format bolt
+	build bolt 'options = AUTOFDO_CLANG=y KALLSYMS=y' "$(grep '^post_link = llvm-bolt' "$TOP/docs/build.md")"
+	compare bolt
+	fork_has_fewer bolt lines
 }

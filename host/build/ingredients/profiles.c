@@ -113,9 +113,8 @@ static void warn_without_sampling(const struct build *build)
 	size_t count = branch_sources(machine_live(), sources);
 
 	if (!count)
-		warn("variant %s: this machine offers no branch sampling. Run the sweep on one "
-		     "that "
-		     "does: " BRANCH_SAMPLING_CPUS,
+		warn("variant %s: this machine offers no branch sampling. Use \"bootvet run "
+		     "--measure count\", or run the sweep on " BRANCH_SAMPLING_CPUS,
 		     build->variant->name);
 	while (count)
 		cpu_list_free(&sources[--count].cpus);
@@ -129,7 +128,7 @@ static int choose_training(struct build *build, const char *name)
 		return build_fail(build,
 				  "a kernel that is built with a Propeller profile has no map "
 				  "of its blocks to make another; write \"propeller = none\"");
-	if (need_clang(build, method_of(name)))
+	if (!streq(name, "bolt") && need_clang(build, method_of(name)))
 		return -EINVAL;
 	warn_without_sampling(build);
 	return 0;
@@ -151,7 +150,7 @@ static int prepare_training(struct build *build, const char *name)
 	build_add_option(build, "CONFIG_KALLSYMS=y");
 	if (!leaves_out_amd(build))
 		build_add_option(build, "CONFIG_PERF_EVENTS_AMD_BRS=y");
-	return turn_on(build, method_of(name));
+	return streq(name, "bolt") ? 0 : turn_on(build, method_of(name));
 }
 
 static const struct ingredient training = { PROFILE_KEY, choose_training, prepare_training };

@@ -150,13 +150,14 @@ static void append_path(char **option, const char *path)
 		xappend(option, *path == ',' ? "%c," : "%c", *path);
 }
 
-void guest_attach_plugin(struct guest *guest, const char *counts)
+void guest_attach_plugin(struct guest *guest, const char *counts, bool branches)
 {
 	auto_free char *option = xstrdup("file=");
 
 	append_path(&option, guest->plugin);
 	xappend(&option, ",out=");
 	append_path(&option, counts);
+	xappend(&option, "%s", branches ? ",branches=on" : "");
 	xadd(&guest->arguments, "-plugin");
 	xadd(&guest->arguments, option);
 }
@@ -176,7 +177,7 @@ int guest_prepare_counting(struct guest *guest)
 	xsplit(&guest->arguments,
 	       "-icount shift=0,sleep=off -seed 1 -rtc base=2026-01-01T00:00:00,clock=vm", " ");
 	trial.vm.arguments = &trial.arguments;
-	guest_attach_plugin(&trial, "/dev/null");
+	guest_attach_plugin(&trial, "/dev/null", false);
 	err = vm_start(&vm, &trial.vm);
 	oldest = err ? strstr(vm.errors, refusal) : NULL;
 	if (oldest) {

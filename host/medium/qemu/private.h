@@ -36,7 +36,7 @@ int guest_attach_network(struct guest *guest, const char *path);
 /* Makes the clock count instructions, and checks that this QEMU takes the plugin. */
 int guest_prepare_counting(struct guest *guest);
 /* For one boot: the plugin writes to that file. */
-void guest_attach_plugin(struct guest *guest, const char *counts);
+void guest_attach_plugin(struct guest *guest, const char *counts, bool branches);
 /* One line that names every choice, in new memory. */
 char *guest_describe(const struct guest *guest);
 void guest_free(struct guest *guest);
@@ -139,7 +139,7 @@ struct runner {
 /* Keeps the outcome of a boot, and shows it. */
 int session_end_slot(struct runner *runner, uint32_t slot, const struct boot_events *seen);
 
-/* counted.c and counted-slot.c */
+/* counted.c, counted-slot.c and counted-log.c */
 
 /* In the bundle's scratch folder: where its kernels and archives are staged. */
 #define COUNTED_FILES "counted"
@@ -147,5 +147,7 @@ int session_end_slot(struct runner *runner, uint32_t slot, const struct boot_eve
 int counted_run(struct runner *runner);
 /* In a process of its own. Leaves the slot's "log", and for a variant's first its costs, "json". */
 int counted_slot_run(const struct session *session, uint32_t slot, struct boot_events *seen);
+/* Puts the plugin's counts into the slot's log. */
+int counted_log_join(const struct session *session, uint32_t slot);
 /* The path of a slot's file with that ending, in new memory. */
 char *counted_file(const struct session *session, uint32_t slot, const char *ending);

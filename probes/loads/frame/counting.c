@@ -10,7 +10,6 @@
 #include <sys/param.h>
 #include <sys/syscall.h>
 
-#define NAME_BYTES 96
 /* A whole number of ticks at any HZ. */
 #define BEAT (20 * NS_PER_MS)
 #define MOST_WAITS 200
@@ -86,37 +85,29 @@ static void settle(void)
 	while (others_run() && ++waits < MOST_WAITS);
 }
 
+static void watch(void *data, bool on)
+{
+	(void)data;
+	if (on)
+		count_signal(COUNT_START);
+	else
+		count_signal(COUNT_STOP);
+}
+
 static int do_burst(struct load_run *run, uint64_t rounds, bool counted)
 {
-	const struct load *load = run->context->probe->data;
-	uint64_t most = load->most_rounds ? load->most_rounds : rounds;
-	int err = 0;
-
 	settle();
-	for (uint64_t left = rounds, count; left && !err; left -= count) {
-		count = left < most ? left : most;
-		err = load->before ? load->before(run, count) : 0;
-		if (counted)
-			count_signal(COUNT_START);
-		if (!err)
-			err = load->work(run, count);
-		count_signal(COUNT_STOP);
-		if (!err && load->after)
-			err = load->after(run, count);
-	}
-	return err;
+	return case_work(run, rounds, counted ? watch : NULL, NULL);
 }
 
 int count_case(struct load_run *run)
 {
 	const struct load *load = run->context->probe->data;
-	const uint64_t wanted = MAX(1, (uint64_t)((double)run->part->rounds * run->options->work));
-	const uint64_t bursts = MIN(BURSTS, wanted), rounds = (wanted + bursts / 2) / bursts;
-	char name[NAME_BYTES];
+	uint64_t bursts = BURSTS, rounds = case_divide(run, &bursts);
+	char name[CASE_NAME_BYTES];
 	int err;
 
-	snprintf(name, sizeof(name), "%s%s%s", run->context->probe->name,
-		 run->part->name ? "-" : "", run->part->name ? run->part->name : "");
+	case_name(run, name);
 	/* Whether a woken process preempts another depends on the clock. Now it never does. */
 	syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 });
 	/* Before prepare(), so that the stacks of the processes which that starts are known. */

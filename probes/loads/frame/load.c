@@ -86,6 +86,8 @@ int load_measure(struct probe_context *context, const struct load_options *optio
 		if (!run.jobs)
 			run.jobs = load->parallel ? count_jobs(context, options, &cpus) : 1;
 		err = worker_run(&run, count_is_wanted(context) ? count_case : time_case);
+		if (!err && context->plan && !load->control && !load->stays_outside)
+			err = worker_run(&run, sample_case);
 		if (!err)
 			result = 0;
 		else if (err != -EOPNOTSUPP)

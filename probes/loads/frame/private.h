@@ -151,6 +151,19 @@ void futex_post(_Atomic uint32_t *word, uint32_t value);
 int time_case(struct load_run *run);
 /* The same under QEMU's counting plugin. */
 int count_case(struct load_run *run);
+/* The same for the samples of the kernel's functions. */
+int sample_case(struct load_run *run);
+
+/* rounds.c */
+
+#define CASE_NAME_BYTES 96
+
+void case_name(const struct load_run *run, char name[CASE_NAME_BYTES]);
+/* The rounds in each of a run's parts. A run of few rounds gets fewer parts. */
+uint64_t case_divide(const struct load_run *run, uint64_t *parts);
+/* Does so many rounds. watch, unless it is NULL, is called before and after the work itself. */
+int case_work(struct load_run *run, uint64_t rounds, void (*watch)(void *data, bool on),
+	      void *data);
 
 /*
  * worker.c

@@ -29,7 +29,7 @@ static void reads_values(void **state)
 {
 	(void)state;
 	check_value("CONFIG_AB=y\nCONFIG_A=m", "m");
-	check_value("\357\273\277CONFIG_A=y\r\n", "y");
+	check_value("CONFIG_A=y\r\n", "y");
 	check_value("  CONFIG_A=3 \n", "3");
 	check_value("CONFIG_A=\"two words\"\n", "two words");
 	check_value("CONFIG_A=n\n", "(unset)");
@@ -74,6 +74,16 @@ static bool is_found(const char *path, const char *text, time_t written)
 	config = config_beside("arch/x86/boot/bzImage", &image, NULL);
 	unlink(path);
 	return config && streq(config, text);
+}
+
+static void reads_past_a_byte_order_mark(void **state)
+{
+	auto_free char *config = NULL;
+
+	(void)state;
+	put("saved", "\357\273\277CONFIG_A=y\r\n", 0);
+	assert_int_equal(config_read("saved", &config), 0);
+	check_value(config, "y");
 }
 
 static void finds_the_config_beside(void **state)
@@ -121,6 +131,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(reads_values),
 		cmocka_unit_test(tells_another_kernels_config),
+		cmocka_unit_test_setup_teardown(reads_past_a_byte_order_mark, enter_scratch, leave_scratch),
 		cmocka_unit_test_setup_teardown(finds_the_config_beside, enter_scratch,
 						leave_scratch),
 	};

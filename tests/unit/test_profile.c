@@ -338,6 +338,31 @@ static void the_kernel_is_located_and_named(void **state)
 	assert_int_equal(identity_read_build_id(notes, sizeof(notes) - 2, id), -ENOENT);
 }
 
+static void samples_are_summed_by_the_functions_of_the_source(void **state)
+{
+	static char lines[] = "ffffffff81000100 T first\n"
+			      "ffffffff81000200 t second.isra.0\n"
+			      "ffffffff81000280 D data\n"
+			      "ffffffff81000300 t first.cold\n"
+			      "ffffffffc0000100 t later\t[driver]\n"
+			      "ffffffffc0000000 t earlier\t[driver]\n";
+	struct function_samples samples[] = {
+		{ "", 0xffffffff81000000, 1 },	{ "", 0xffffffff81000100, 2 },
+		{ "", 0xffffffff810001ff, 4 },	{ "", 0xffffffff81000290, 8 },
+		{ "", 0xffffffff81000310, 16 }, { "", 0xffffffffc0000110, 32 },
+	};
+	FILE *symbols = fmemopen(lines, strlen(lines), "r");
+	char summed[256] = "";
+	size_t count = kallsyms_sum(symbols, samples, ARRAY_SIZE(samples));
+
+	(void)state;
+	fclose(symbols);
+	for (size_t i = 0; i < count; i++)
+		snprintf(summed + strlen(summed), sizeof(summed) - strlen(summed), "%s=%u ",
+			 samples[i].name, (unsigned int)samples[i].count);
+	assert_string_equal(summed, "later [driver]=32 first=22 second=8 [unknown]=1 ");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -352,6 +377,7 @@ int main(void)
 		cmocka_unit_test(the_sampler_gathers_only_while_its_child_has_it_on),
 		cmocka_unit_test(each_pmu_gets_its_event_for_taken_branches),
 		cmocka_unit_test(the_kernel_is_located_and_named),
+		cmocka_unit_test(samples_are_summed_by_the_functions_of_the_source),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,13 +18,14 @@ static void list_culprits(const struct check *check, struct strlist *paths)
 	for (size_t i = 0; i < check->scan->module_count; i++) {
 		const struct scan_module *module = &check->scan->modules[i];
 
-		if (module->vector_leak || !feature_set_is_empty(feature_set_and(
-						   module->needs, check->judgement->missing)))
+		if (module->vector_leak || module->objtool ||
+		    !feature_set_is_empty(feature_set_and(module->needs, check->judgement->missing)) ||
+		    !feature_set_is_empty(feature_set_and(module->unproven, check->judgement->undecided)))
 			xadd(paths, module->path);
 	}
 }
 
-static void print_json(const struct check *check)
+static json_t *check_json(const struct check *check)
 {
 	const struct check_result *judgement = check->judgement;
 	auto_free char *title = cpu_title(check->cpu);
@@ -33,6 +34,7 @@ static void print_json(const struct check *check)
 
 	list_culprits(check, &culprits);
 	json_object_set_new(root, "kernel", json_text(check->kernel));
+	json_object_set_new(root, "format", json_text(check->scan->format));
 	json_object_set_new(root, "cpu", json_text(title));
 	json_object_set_new(root, "verdict", json_text(check_verdict_name(judgement->verdict)));
 	json_object_set_new(root, "missing", json_of_features(judgement->missing));
@@ -43,7 +45,7 @@ static void print_json(const struct check *check)
 	json_object_set_new(root, "reason", json_text(judgement->reason));
 	json_object_set_new(root, "evidence", json_text(judgement->evidence));
 	json_object_set_new(root, "fix", json_text(judgement->fix));
-	json_print(stdout, root);
+	return root;
 }
 
 static void print_headline(const struct check *check)
@@ -116,11 +118,49 @@ static void print_text(const struct check *check)
 		print_field("fix", "%s", judgement->fix);
 }
 
+static void print_clue_json(const char *path, const struct cpu *cpu, const struct clue *clue)
+{
+	const struct scan_result scan = { .format = clue->format, .needs = clue->needs };
+	json_t *root = check_json(&(struct check){ path, &scan, cpu, &clue->judgement });
+
+	if (clue->module)
+		json_array_append_new(json_object_get(root, "modules"), json_text(clue->module));
+	if (streq(clue->format, "oops")) {
+		json_object_set_new(root, "instruction", json_text(clue->instruction));
+		json_object_set_new(root, "symbol", json_text(clue->function));
+	} else {
+		json_object_set_new(root, "declared", scan_declared_json(&clue->declared));
+	}
+	json_print(stdout, root);
+}
+
+static void print_clue(const struct clue *clue)
+{
+	struct feature_text names;
+
+	print_wrapped("", 0, "%s", clue->answer);
+	if (!feature_set_is_empty(clue->judgement.missing))
+		print_field("missing", "%s", feature_set_format(clue->judgement.missing, &names));
+	else if (clue->instruction && !feature_set_is_empty(clue->needs))
+		print_field("needs", "%s", feature_set_format(clue->needs, &names));
+	print_field("reason", "%s", clue->judgement.reason);
+	if (clue->judgement.fix)
+		print_field("fix", "%s", clue->judgement.fix);
+}
+
+static enum exit_status status_of(const struct check_result *judgement)
+{
+	if (judgement->verdict == CHECK_UNKNOWN)
+		return EXIT_UNKNOWN;
+	return judgement->verdict == CHECK_RUNS ? EXIT_WELL : EXIT_PROBLEM;
+}
+
 static enum exit_status run_check(const struct command *command, int argc, char **argv)
 {
 	auto_strlist struct strlist operands = { 0 };
 	auto_scan_result struct scan_result scan = { 0 };
 	auto_check_result struct check_result judgement = { 0 };
+	CLEANUP(clue_free) struct clue clue = { 0 };
 	struct scan_request request = { 0 };
 	const char *what = NULL;
 	bool json = false;
@@ -135,19 +175,28 @@ static enum exit_status run_check(const struct command *command, int argc, char 
 	};
 	struct cpu cpu;
 	struct check check = { .scan = &scan, .cpu = &cpu, .judgement = &judgement };
+	int err;
 
 	command_parse(command, options, argc, argv, &operands);
 	check.kernel = request.kernel = operands.items[0];
-	if (cpu_open(what, &cpu) || scan_run(&request, &scan))
+	if (cpu_open(what, &cpu))
+		return EXIT_ERROR;
+	err = request.modules || request.config ? -ENOMSG : clue_read(request.kernel, &cpu, &clue);
+	if (!err) {
+		if (json)
+			print_clue_json(request.kernel, &cpu, &clue);
+		else
+			print_clue(&clue);
+		return status_of(&clue.judgement);
+	}
+	if (err != -ENOMSG || scan_run(&request, &scan))
 		return EXIT_ERROR;
 	judge(&scan, &cpu, &judgement);
 	if (json)
-		print_json(&check);
+		json_print(stdout, check_json(&check));
 	else
 		print_text(&check);
-	if (judgement.verdict == CHECK_UNKNOWN)
-		return EXIT_UNKNOWN;
-	return judgement.verdict == CHECK_RUNS ? EXIT_WELL : EXIT_PROBLEM;
+	return status_of(&judgement);
 }
 
 static const struct command check_command = {

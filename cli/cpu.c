@@ -3,6 +3,8 @@
 #include "host/base/base.h"
 #include "host/target/target.h"
 
+#define MOST_UNKNOWN_SHOWN 32
+
 static struct feature_set on_some_only(const struct processor *processor)
 {
 	return processor_lacks(processor, processor->on_some);
@@ -18,6 +20,7 @@ static void print_json(const struct cpu *cpu)
 	const struct march *march = cpu_march(cpu, MARCH_ANY);
 	const struct march *symbol = cpu_march(cpu, MARCH_WITH_KCONFIG);
 	const struct processor *processor = &cpu->processor;
+	auto_free char *flags = march ? march_flags(march->name, march_features(march)) : NULL;
 	json_t *root = json_object();
 	unsigned int level;
 
@@ -27,6 +30,8 @@ static void print_json(const struct cpu *cpu)
 	json_object_set_new(root, "level",
 			    cpu_level(cpu, &level) ? json_integer(level) : json_null());
 	json_object_set_new(root, "march", json_text(march ? march->name : NULL));
+	json_object_set_new(root, "flags", json_text(flags));
+	json_object_set_new(root, "partial", json_boolean(cpu->partial));
 	json_object_set_new(root, "kconfig", json_text(symbol ? symbol->kconfig : NULL));
 	json_object_set_new(root, "hybrid", json_boolean(processor->hybrid));
 	json_object_set_new(root, "features", json_of_features(processor->has));
@@ -40,6 +45,7 @@ static void print_advice(const struct cpu *cpu)
 	const struct march *march = cpu_march(cpu, MARCH_ANY);
 	const struct march *older = cpu_march(cpu, MARCH_NOT_RECENT);
 	const struct march *symbol = cpu_march(cpu, MARCH_WITH_KCONFIG);
+	auto_free char *flags = march ? march_flags(march->name, march_features(march)) : NULL;
 
 	if (!march)
 		return;
@@ -48,7 +54,7 @@ static void print_advice(const struct cpu *cpu)
 	else
 		print_field("march", "%s, or %s for a compiler as old as GCC 12", march->name,
 			    older->name);
-	print_field("build", "make KCFLAGS=-march=%s", march->name);
+	print_field("build", strchr(flags, ' ') ? "make KCFLAGS='%s'" : "make KCFLAGS=%s", flags);
 	print_field("kconfig", "%s (%s)", symbol->kconfig,
 		    march_kconfig_is_upstream(symbol)
 			    ? "up to Linux 6.14, or with the more-uarches patch"
@@ -62,14 +68,15 @@ static void print_text(const struct cpu *cpu)
 	struct feature_text names;
 	unsigned int level;
 	bool level_known = cpu_level(cpu, &level);
+	struct feature_set lacks = processor_lacks(processor, feature_set_of_level(level + 1));
 
 	puts(title);
+	if (cpu->partial)
+		print_field("partial", "the list is or may be incomplete, so the CPU can have more%s",
+			    !level_known && level ? "; it is a 64-bit CPU with the features below" : "");
 	print_advice(cpu);
-	if (level_known && level < FEATURE_MAX_LEVEL)
-		print_field("lacks", "%s, for x86-64-v%u",
-			    feature_set_format(
-				    processor_lacks(processor, feature_set_of_level(level + 1)),
-				    &names),
+	if (level_known && !feature_set_is_empty(lacks))
+		print_field("lacks", "%s, for x86-64-v%u", feature_set_format(lacks, &names),
 			    level + 1);
 	if (!feature_set_is_empty(on_some_only(processor)))
 		print_field("hybrid", "yes; left out, since only some cores have them: %s",
@@ -78,7 +85,10 @@ static void print_text(const struct cpu *cpu)
 		print_field("hybrid", "yes");
 	if (!feature_set_is_empty(processor->has))
 		print_field("features", "%s", feature_set_format(processor->has, &names));
-	if (!feature_set_is_empty(processor->unknown))
+	if (feature_set_count(processor->unknown) > MOST_UNKNOWN_SHOWN)
+		print_field("unknown", "%u other features, which --json lists; to know, give %s",
+			    feature_set_count(processor->unknown), cpu_better_source());
+	else if (!feature_set_is_empty(processor->unknown))
 		print_field("unknown", "%s; to know, give %s",
 			    feature_set_format(processor->unknown, &names), cpu_better_source());
 }

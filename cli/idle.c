@@ -74,6 +74,23 @@ static int study_live(const struct arguments *arguments, struct idle_study *stud
 	return err ? fail("can't measure this machine: %s", strerror(-err)) : 0;
 }
 
+static void print_studies(const struct idle_study *study, const struct idle_study *before, bool json)
+{
+	if (json) {
+		json_t *root = study_json(study);
+
+		json_object_set_new(root, "before", before ? study_json(before) : json_null());
+		json_print(stdout, root);
+		return;
+	}
+	if (before) {
+		printf("Before\n\n");
+		study_print(before);
+		printf("\nAfter\n\n");
+	}
+	study_print(study);
+}
+
 static enum exit_status run(const struct command *command, int argc, char **argv)
 {
 	static const enum exit_status statuses[] = {
@@ -102,7 +119,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		{ "json", 0, NULL, "print JSON", .flag = &given.json },
 		{ 0 },
 	};
-	CLEANUP(study_free) struct idle_study study = { 0 };
+	CLEANUP(study_free) struct idle_study study = { 0 }, before = { 0 };
 	auto_strlist struct strlist captures = { 0 };
 	struct idle_demands demands;
 
@@ -112,13 +129,12 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		return EXIT_ERROR;
 	}
 	if (read_demands(&given, &demands) ||
-	    (captures.count ? study_from_captures(&captures, &study) : study_live(&given, &study)))
+	    (captures.count ? study_from_captures(&captures, &study, &before) : study_live(&given, &study)))
 		return EXIT_ERROR;
 	study_judge(&study, &demands);
-	if (given.json)
-		json_print(stdout, study_json(&study));
-	else
-		study_print(&study);
+	if (before.setup.cpus)
+		study_judge(&before, &demands);
+	print_studies(&study, before.setup.cpus ? &before : NULL, given.json);
 	return statuses[study.verdict];
 }
 

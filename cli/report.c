@@ -107,9 +107,21 @@ static int read_csv(const struct strlist *sources, const struct csv_options *csv
 	return 0;
 }
 
+static int read_tools(const struct strlist *sources, struct report *report)
+{
+	CLEANUP(study_release) struct study study = { 0 };
+
+	if (tools_import(sources, report->options.baseline, &study))
+		return -EINVAL;
+	report_add_study(report, &study);
+	return 0;
+}
+
 static int read_sweeps(const struct strlist *sources, const struct strlist *machines,
 		       struct results_list *list, struct report *report)
 {
+	if (!machines->count && tools_recognise(sources->items[0]))
+		return read_tools(sources, report);
 	for (size_t i = 0; i < sources->count; i++) {
 		const char *path = sources->items[i], *ending = strrchr(path, '.');
 
@@ -151,7 +163,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		{ "metric", 0, "COLUMN", "CSV: what was measured; may be repeated",
 		  .values = &metrics },
 		{ "boot", 0, "COLUMN", "CSV: equal in the rows of one boot", .value = &csv.boot },
-		{ "better", 0, "lower|higher", "CSV: which values are better (lower)",
+		{ "better", 0, "lower|higher", "CSV: which values are better, where no unit tells",
 		  .value = &csv.better },
 		{ "decimal", 0, "point|comma", "CSV: the decimal mark, where 1,234 leaves it open",
 		  .value = &arguments.decimal },

@@ -31,7 +31,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		json_print(stdout, scan_json(request.kernel, &result));
 	else
 		scan_print(request.kernel, &result, verbose);
-	if (result.vector_leak.instructions)
+	if (scan_is_broken(&result))
 		return EXIT_PROBLEM;
 	return result.unknown ? EXIT_UNKNOWN : EXIT_WELL;
 }

@@ -111,6 +111,8 @@ static void use_rust_flags(struct build *build, const char *name)
 	/* Older releases of rustc don't know the feature, so it is named only where it must be. */
 	if (toolchain_defines(&build->toolchain, flag, "__APX_F__"))
 		build_add_rustflag(build, "-Ctarget-feature=-apxf");
+	if (toolchain_defines(&build->toolchain, flag, "__TBM__"))
+		build_add_rustflag(build, "-Ctarget-feature=-tbm");
 }
 
 static void use_flags(struct build *build, const char *name)
@@ -134,11 +136,15 @@ static void use_flags(struct build *build, const char *name)
 static int prepare(struct build *build, const char *value)
 {
 	bool native = isa_is_native(build);
+	auto_free char *flag = xasprintf("-march=%s", native ? "native" : build->march);
 
 	(void)value;
 	if (!(native ? select_native(build) : select_named(build)))
 		use_flags(build, native ? "native" : build->march);
-	/* Nor does it save APX's registers. */
+	/* objtool can't decode TBM before Linux 6.18. */
+	if (toolchain_defines(&build->toolchain, flag, "__TBM__"))
+		build_add_cflag(build, "-mno-tbm");
+	/* The kernel doesn't save APX's registers. */
 	if (!starts_with(build->march, BASELINE) &&
 	    toolchain_accepts(&build->toolchain, "-mno-apxf"))
 		build_add_cflag(build, "-mno-apxf");
@@ -229,6 +235,10 @@ int isa_confirm(struct build *build, const char *kernel, const char *modules)
 	build_note(build, "the scan finds that it needs %s",
 		   feature_set_is_empty(needs) ? "nothing above x86-64"
 					       : feature_set_format(needs, &names));
+	if (scan.objtool || scan.module_objtool)
+		return build_fail(build, "objtool gave up on %s (%s); " OBJTOOL_FIX "; see %s",
+				  scan.objtool ? "the kernel" : "a module",
+				  scan.objtool ? scan.objtool : scan.module_objtool, build->log);
 	err = confirm_no_vectors(build, &scan);
 	return err || !build->march ? err : confirm_features(build, needs);
 }

@@ -26,7 +26,7 @@ static struct feature_set faulting(struct feature_set missing)
 static enum check_verdict decide(const struct scan_result *scan,
 				 const struct check_result *judgement)
 {
-	if (!feature_set_is_empty(judgement->baseline) || scan->vector_leak.instructions ||
+	if (!feature_set_is_empty(judgement->baseline) || scan_is_broken(scan) ||
 	    !feature_set_is_empty(faulting(judgement->missing)))
 		return CHECK_FAULTS;
 	if (!feature_set_is_empty(judgement->missing))
@@ -49,22 +49,20 @@ static enum feature weightiest(const struct scan_result *scan, struct feature_se
 	return most;
 }
 
-static char *rebuild_advice(const struct scan_result *scan, const struct cpu *cpu,
-			    bool modules_only)
+char *check_rebuild_advice(const char *what, const struct cpu *cpu)
 {
 	const struct march *best = cpu_march(cpu, MARCH_NOT_RECENT);
 	unsigned int level = feature_set_level_met(cpu->processor.has);
 	auto_free char *portable = level > 1 ? xasprintf("x86-64-v%u", level) : xstrdup("x86-64");
-	char *fix =
-		xasprintf("rebuild %swith -march=%s", modules_only ? "the modules " : "", portable);
+	auto_free char *named = best ? march_flags(best->name, march_features(best)) : NULL;
+	auto_free char *native = march_flags("native", cpu->processor.has);
+	char *fix = xasprintf("rebuild %swith -march=%s", what, portable);
 
 	if (best && !streq(best->name, portable))
-		xappend(&fix, " or -march=%s", best->name);
+		xappend(&fix, " or %s", named);
 	if (!cpu->named && !streq(cpu->source, "qemu"))
-		xappend(&fix, ", or -march=native on %s machine",
+		xappend(&fix, ", or %s on %s machine", native,
 			streq(cpu->source, "host") ? "this" : "that");
-	if (!modules_only && scan->declared.symbol && scan->declared.level != 1)
-		xappend(&fix, ", in place of %s", scan->declared.symbol);
 	return fix;
 }
 
@@ -80,7 +78,9 @@ static void explain_missing(const struct scan_result *scan, const struct cpu *cp
 	if (judgement->verdict == CHECK_MISBEHAVES)
 		xappend(&judgement->reason, "; lzcnt then runs as bsr and gives wrong values");
 	judgement->evidence = scan_evidence_text(&scan->evidence[feature], feature_name(feature));
-	judgement->fix = rebuild_advice(scan, cpu, judgement->modules_only);
+	judgement->fix = check_rebuild_advice(judgement->modules_only ? "the modules " : "", cpu);
+	if (!judgement->modules_only && scan->declared.symbol && scan->declared.level != 1)
+		xappend(&judgement->fix, ", in place of %s", scan->declared.symbol);
 }
 
 static void explain_baseline(struct check_result *judgement)
@@ -102,7 +102,16 @@ static void explain_leak(const struct scan_result *scan, struct check_result *ju
 	judgement->evidence = scan_evidence_text(&scan->vector_leak, "vector");
 	judgement->fix =
 		xstrdup("rebuild with no -m flag after the kernel's own -mno-sse -mno-avx; "
-			"distcc and icecream turn -march=native into such flags");
+			"distcc and icecream turn -march=native into such flags; hand-written code belongs between kernel_fpu_begin() and kernel_fpu_end()");
+}
+
+static void explain_objtool(const struct scan_result *scan, struct check_result *judgement)
+{
+	judgement->reason = xasprintf("objtool gave up on %s, so that on any CPU the kernel "
+				      "patches its code wrongly or can't unwind it",
+				      scan->objtool ? "it" : "a module");
+	judgement->evidence = xstrdup(scan->objtool ? scan->objtool : scan->module_objtool);
+	judgement->fix = xstrdup(OBJTOOL_FIX);
 }
 
 static void explain_unknown(const struct scan_result *scan, struct check_result *judgement)
@@ -111,6 +120,17 @@ static void explain_unknown(const struct scan_result *scan, struct check_result 
 
 	if (scan->unknown) {
 		judgement->reason = xstrdup(scan->unknown);
+		return;
+	}
+	if (feature_set_covers(scan->unproven, judgement->undecided)) {
+		enum feature feature = weightiest(scan, judgement->undecided);
+
+		judgement->reason =
+			xasprintf("a module uses %s, which the CPU may lack, and has no check for it",
+				  feature_set_format(judgement->undecided, &names));
+		judgement->evidence =
+			scan_evidence_text(&scan->evidence[feature], feature_name(feature));
+		judgement->fix = xstrdup("make sure that whatever calls the module tests the CPU");
 		return;
 	}
 	judgement->reason = xasprintf("it needs %s, and the CPU's description leaves that open",
@@ -130,12 +150,15 @@ void judge(const struct scan_result *scan, const struct cpu *cpu, struct check_r
 		.baseline = processor_lacks(processor, baseline),
 		.undecided = feature_set_and(feature_set_or(needs, baseline), processor->unknown),
 	};
+	judgement->undecided = feature_set_or(
+		judgement->undecided,
+		feature_set_minus(needs_without_hints(scan->unproven), processor->has));
 	judgement->verdict = decide(scan, judgement);
 	judgement->modules_only =
 		(judgement->verdict == CHECK_FAULTS || judgement->verdict == CHECK_MISBEHAVES) &&
 		!streq(scan->format, "module") && feature_set_is_empty(judgement->baseline) &&
 		feature_set_is_empty(feature_set_and(judgement->missing, scan->kernel_needs)) &&
-		(!leak || scan->vector_leak.module);
+		(!leak || scan->vector_leak.module) && !scan->objtool;
 
 	if (!feature_set_is_empty(judgement->baseline))
 		explain_baseline(judgement);
@@ -143,6 +166,8 @@ void judge(const struct scan_result *scan, const struct cpu *cpu, struct check_r
 		explain_leak(scan, judgement);
 	else if (!feature_set_is_empty(judgement->missing))
 		explain_missing(scan, cpu, judgement);
+	else if (scan_is_broken(scan))
+		explain_objtool(scan, judgement);
 	else if (judgement->verdict == CHECK_UNKNOWN)
 		explain_unknown(scan, judgement);
 }

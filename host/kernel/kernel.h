@@ -110,11 +110,13 @@ struct scan_evidence {
 	uint64_t address; /* as linked; in a module, the offset in its section */
 };
 
-/* A module that needs more than the kernel does, or that leaks vector instructions. */
+/* A module that needs more than the kernel does, or that fails on any CPU. */
 struct scan_module {
 	char *path;
 	struct feature_set needs; /* beyond the kernel's */
+	struct feature_set unproven;
 	bool vector_leak;
+	const char *objtool;
 	struct scan_evidence evidence; /* of the commonest of those */
 };
 
@@ -122,6 +124,7 @@ struct scan_module {
 struct scan_declared {
 	char *symbol;	    /* such as "CONFIG_GENERIC_CPU3"; NULL if there is no config or none */
 	unsigned int level; /* 0 where the symbol doesn't say, as with CONFIG_X86_NATIVE_CPU */
+	struct feature_set allows; /* all that its -march enables */
 	char *disagreement; /* a sentence, if the code says otherwise; else NULL */
 };
 
@@ -134,6 +137,7 @@ struct scan_result {
 	struct feature_set needs;	 /* used with no guard, above x86-64-v1; modules included */
 	struct feature_set kernel_needs; /* the same, of the kernel alone */
 	struct feature_set guarded;	 /* used only behind run-time checks */
+	struct feature_set unproven; /* of those, what a module uses with no check to be found */
 	unsigned int level;		 /* of needs: 1 to 4; 0 if unknown */
 	struct scan_declared declared;
 	/* For each feature in needs or guarded. The example is the kernel's own if it has one. */
@@ -145,6 +149,9 @@ struct scan_result {
 	 * is in the kernel itself if vector_leak.module is NULL.
 	 */
 	struct scan_evidence vector_leak;
+
+	/* What shows that objtool gave up on the kernel itself, and on any module; or NULL. */
+	const char *objtool, *module_objtool;
 
 	struct scan_module *modules; /* sorted by path */
 	size_t module_count;
@@ -161,6 +168,13 @@ struct scan_result {
  */
 int scan_run(const struct scan_request *request, struct scan_result *result);
 void scan_result_free(struct scan_result *result);
+
+/* Whether it has a vector leak or lacks objtool's work, and so fails on any CPU. */
+bool scan_is_broken(const struct scan_result *result);
+
+#define OBJTOOL_FIX \
+	"mend what objtool's warnings in the build's log name; after -march=bdver2 to bdver4, add " \
+	"-mno-tbm"
 
 #define auto_scan_result __attribute__((cleanup(scan_result_free)))
 
@@ -222,8 +236,31 @@ void check_result_free(struct check_result *judgement);
 #define auto_check_result CLEANUP(check_result_free)
 
 const char *check_verdict_name(enum check_verdict verdict);
+/* "rebuild WHAT with -march=...", in new memory. what is empty, or ends with a space. */
+char *check_rebuild_advice(const char *what, const struct cpu *cpu);
 /* The needs without the hints, which a CPU that lacks them runs as NOP. */
 struct feature_set needs_without_hints(struct feature_set needs);
+
+/*
+ * clue/clue.c
+ *
+ * What a text about a kernel tells where the kernel itself is not at hand: its config, or an oops.
+ */
+
+struct clue {
+	const char *format; /* "config" or "oops" */
+	char *answer;	    /* one sentence */
+	struct feature_set needs;
+	struct check_result judgement; /* never CHECK_RUNS */
+	struct scan_declared declared; /* of a config */
+	/* Of an oops; each may be NULL. */
+	const char *instruction;
+	char *function, *module;
+};
+
+/* "-" is standard input. Gives -ENOMSG, silently, if the file is no text; else says what is wrong. */
+int clue_read(const char *path, const struct cpu *cpu, struct clue *clue);
+void clue_free(struct clue *clue);
 
 /*
  * codec.c
@@ -534,6 +571,7 @@ uint64_t object_code_hash(const struct object *object);
 
 /* verbose adds the evidence for guarded features, and lists every demanding module. */
 void scan_print(const char *kernel, const struct scan_result *result, bool verbose);
+json_t *scan_declared_json(const struct scan_declared *declared);
 json_t *scan_json(const char *kernel, const struct scan_result *result);
 
 /*

@@ -468,6 +468,17 @@ struct csv_options {
 int csv_import(const struct strlist *paths, const struct csv_options *options, struct study *study);
 
 /*
+ * tools/import.c
+ *
+ * What benchmark tools write, with a file or a folder for each variant (docs/inputs.md).
+ */
+
+/* Whether a file or a folder holds such output, and no sweep. */
+bool tools_recognise(const char *source);
+/* The baseline may be NULL. Says what is wrong. The study needs freeing either way. */
+int tools_import(const struct strlist *sources, const char *baseline, struct study *study);
+
+/*
  * model/report.c
  *
  * All that a report says, whatever its format.

@@ -321,6 +321,21 @@ int source_read(const char *path, struct collection *collection)
 	return err;
 }
 
+/* The mark alone may stand in any text. In a frame, a version and the sweep's id follow. */
+static bool has_frame(const char *text, size_t size)
+{
+	const char *end = text + size;
+	char id[9];
+
+	for (; (text = memmem(text, (size_t)(end - text), FRAME_MARK, strlen(FRAME_MARK))); text++) {
+		auto_free char *start = xasprintf("%.*s", (int)(end - text < 32 ? end - text : 32), text);
+
+		if (sscanf(start, FRAME_MARK "%*[0-9] %8[0-9a-f]", id) == 1 && strlen(id) == 8)
+			return true;
+	}
+	return false;
+}
+
 bool source_recognise(const char *path)
 {
 	auto_free struct gpt *gpt = xcalloc(1, sizeof(*gpt));
@@ -337,5 +352,5 @@ bool source_recognise(const char *path)
 		return true;
 	start = xcalloc(RECOGNISE_WITHIN, 1);
 	got = pread(fd, start, RECOGNISE_WITHIN, 0);
-	return got > 0 && memmem(start, (size_t)got, FRAME_MARK, strlen(FRAME_MARK));
+	return got > 0 && has_frame(start, (size_t)got);
 }

@@ -53,6 +53,10 @@ enum march_limit {
 
 /* Goes by the features and the vendor, never by the model. NULL for a CPU below x86-64. */
 const struct march *march_best(const struct processor *processor, enum march_limit limit);
+/* Whether the CPU may have all that a compiler would use with that name. */
+bool march_is_not_ruled_out(const struct march *march, const struct processor *processor);
+/* What to give as KCFLAGS, in new memory: the name, without what a kernel must not use. */
+char *march_flags(const char *name, struct feature_set features);
 /* Whether a kernel from kernel.org has the symbol too, up to Linux 6.14. */
 bool march_kconfig_is_upstream(const struct march *march);
 
@@ -66,8 +70,10 @@ bool march_kconfig_is_upstream(const struct march *march);
 
 struct cpu {
 	struct processor processor;
-	const char *source;	   /* "host", "march", "cpuid", "cpuinfo", "capture" or "qemu" */
-	const struct march *named; /* where the source is a -march name */
+	const char *source;	   /* as "bootvet cpu --json" gives it, or "qemu" */
+	const struct march *named; /* where the source is or gives a -march name */
+	bool partial;		   /* the source is, or may be, a part of a longer list */
+	unsigned int highest_level; /* where the source tells that, but not the features; else 0 */
 };
 
 /* NULL is "host", and "-" is standard input. Says what is wrong. */
@@ -75,7 +81,7 @@ int cpu_open(const char *what, struct cpu *cpu);
 
 /* False where the source leaves a feature open that would raise the level. */
 bool cpu_level(const struct cpu *cpu, unsigned int *level);
-/* The name to build with: the one that was given, else the best. NULL below x86-64. */
+/* The name to build with: the given one, else the best. NULL below x86-64, or if too little shows. */
 const struct march *cpu_march(const struct cpu *cpu, enum march_limit limit);
 /* "Intel Pentium G4400 (x86-64-v2)", in new memory. */
 char *cpu_title(const struct cpu *cpu);
@@ -149,8 +155,12 @@ int firmware_remove(const char *name);
  * Captures as the idle command takes them. Each function says what is wrong.
  */
 
-/* Reads one capture, or an earlier and a later one. "-" is the standard input. */
-int study_from_captures(const struct strlist *paths, struct idle_study *study);
+/*
+ * Reads one capture or paste, or an earlier and a later one. "-" is the standard input. If each of
+ * two is a measurement of its own, as turbostat's are, the earlier one fills in before.
+ */
+int study_from_captures(const struct strlist *paths, struct idle_study *study,
+			struct idle_study *before);
 
 /*
  * A study, for people and for programs.

@@ -104,6 +104,8 @@ size_t study_absences(const struct idle_study *study, struct idle_absence *absen
 		{ setup->state_count && setup->table == TABLE_NONE &&
 			  streq(setup->driver, "intel_idle"),
 		  { "table", "the states' names and descriptions don't show whose it is" } },
+		{ setup->may_be_cut,
+		  { "deeper states", "the paste ends within its list of states, and may be cut short" } },
 		{ lacks_hints(setup),
 		  { "MWAIT hints",
 		    "no description gives them, so depth is estimated from latency, or unknown" } },

@@ -212,6 +212,7 @@ struct idle_package {
 struct idle_setup {
 	bool live;
 	bool whole; /* what it doesn't show, the machine doesn't have */
+	bool may_be_cut; /* a paste ends within its list of states, and deeper ones may follow */
 
 	char vendor[16], brand[64]; /* empty if not known, as are the texts below */
 	uint32_t family_number, model_number;
@@ -514,7 +515,16 @@ struct idle_window {
 	size_t interrupt_count;
 	bool has_interrupts, has_meters;
 	int energy_error;
+
+	bool by_tool; /* another tool measured it, and there are no samples */
+	/* From pmc_core: the deepest level that the package was in at all, 0 if it was in none. */
+	bool has_package_reach, reach_since_boot;
+	int package_reach;
 };
+
+/* A quiet machine that is well is far above these: its cores are deep for over 90% of the time. */
+#define LEAST_CORE_DEEP 0.5
+#define LEAST_PACKAGE_DEEP 0.1
 
 /*
  * Both samples must have been taken with this setup. Without before, the window starts at boot;
@@ -534,7 +544,7 @@ double window_core_deep(const struct idle_window *window);
  */
 
 #define IDLE_MAX_FINDINGS 32
-#define IDLE_MAX_ABSENCES 14
+#define IDLE_MAX_ABSENCES 15
 /* USB devices suspend after 2 s, and many graphics and sound drivers wait as long or longer. */
 #define IDLE_DEFAULT_SETTLE 5
 #define IDLE_DEFAULT_WINDOW 10

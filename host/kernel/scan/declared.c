@@ -13,6 +13,12 @@ static const struct {
 	{ "CONFIG_GENERIC_CPU2=y", "x86-64-v2" },   { "CONFIG_GENERIC_CPU3=y", "x86-64-v3" },
 	{ "CONFIG_GENERIC_CPU4=y", "x86-64-v4" },   { "CONFIG_X86_64_VERSION=1", "x86-64" },
 	{ "CONFIG_X86_64_VERSION=4", "x86-64-v4" }, { "CONFIG_MICELAKE=y", "icelake-client" },
+	{ "CONFIG_MINTEL_CPU_V2=y", "x86-64-v2" }, { "CONFIG_MAMD_CPU_V2=y", "x86-64-v2" },
+	{ "CONFIG_MINTEL_CPU_V3=y", "x86-64-v3" }, { "CONFIG_MAMD_CPU_V3=y", "x86-64-v3" },
+	{ "CONFIG_MINTEL_CPU_V4=y", "x86-64-v4" }, { "CONFIG_MAMD_CPU_V4=y", "x86-64-v4" },
+	{ "CONFIG_GENERIC_CPU_V2=y", "x86-64-v2" },
+	{ "CONFIG_GENERIC_CPU_V3=y", "x86-64-v3" },
+	{ "CONFIG_GENERIC_CPU_V4=y", "x86-64-v4" },
 };
 
 /* The line's symbol, in new memory, if the config has that line; else NULL. */
@@ -69,8 +75,10 @@ struct scan_declared declared_read(const char *config, const struct feature_set 
 	struct scan_declared declared = { 0 };
 	const struct march *march = find_march(config, &declared.symbol);
 
-	if (march && declared.symbol)
-		declared.level = feature_set_level_met(march_features(march));
+	if (march && declared.symbol) {
+		declared.allows = march_features(march);
+		declared.level = feature_set_level_met(declared.allows);
+	}
 	if (march && needs)
 		declared.disagreement = compare(&declared, march_features(march), *needs);
 	return declared;

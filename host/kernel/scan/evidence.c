@@ -61,6 +61,8 @@ void evidence_merge(struct scan_result *result, const struct scan_judgement *jud
 	}
 	evidence_add(&result->vector_leak, &judgement->vector_leak, origin);
 	result->needs = feature_set_or(result->needs, judgement->needs);
+	result->unproven = feature_set_minus(feature_set_or(result->unproven, judgement->unproven),
+					     result->needs);
 	result->guarded =
 		feature_set_minus(feature_set_or(result->guarded, judgement->used), result->needs);
 }

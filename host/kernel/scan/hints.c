@@ -31,8 +31,7 @@ static const struct {
 	{ 9 * 32 + 19, FEATURE_ADX },
 };
 
-/* Where a 32-bit offset in a linked kernel's table points: it counts from its own place. */
-static uint64_t follow(const struct section *table, size_t offset)
+uint64_t table_follow(const struct section *table, size_t offset)
 {
 	return table->address + offset + (uint64_t)(int32_t)bytes_number(table->bytes, offset, 4);
 }
@@ -47,7 +46,7 @@ static void read_orc(const struct object *object, struct hints *hints)
 	if (!entries || entries->bytes.size != count * ORC_ENTRY_SIZE)
 		return;
 	for (size_t i = 0; i < count; i++) {
-		uint64_t address = follow(places, 4 * i);
+		uint64_t address = table_follow(places, 4 * i);
 		bool defined = entries->bytes.data[i * ORC_ENTRY_SIZE + ORC_SP_REGISTER] & 0x0f;
 
 		/* Before Linux 5.6, the table was sorted only at boot. */
@@ -67,7 +66,7 @@ static void read_orc(const struct object *object, struct hints *hints)
 		array_add(&hints->unwound, (struct range){ start, UINT64_MAX });
 }
 
-static Elf_Data *relocations_of(const struct section *section)
+Elf_Data *section_relocations(const struct section *section)
 {
 	return section && starts_with(section->name, ".rela") ? elf_getdata(section->handle, NULL)
 							      : NULL;
@@ -76,13 +75,13 @@ static Elf_Data *relocations_of(const struct section *section)
 /* For each 32-bit offset in a table, by its place: where it points. The caller frees them. */
 static uint64_t *follow_all(const struct object *object, const struct section *table)
 {
-	Elf_Data *relocations = relocations_of(object_data(object, ".rela.altinstructions"));
+	Elf_Data *relocations = section_relocations(object_data(object, ".rela.altinstructions"));
 	uint64_t *targets = xcalloc(table->bytes.size, sizeof(*targets));
 	GElf_Rela relocation;
 	GElf_Sym symbol;
 
 	for (size_t at = 0; !object->is_module && at < table->bytes.size; at++)
-		targets[at] = follow(table, at);
+		targets[at] = table_follow(table, at);
 	for (int i = 0; object->is_module && gelf_getrela(relocations, i, &relocation); i++)
 		if (relocation.r_offset < table->bytes.size &&
 		    object_symbol(object, GELF_R_SYM(relocation.r_info), &symbol))
@@ -132,7 +131,7 @@ static bool reads_capabilities(const struct object *object, size_t boot_cpu_data
 	for (size_t i = 0; i < object->data.count; i++) {
 		const struct section *section = &object->data.items[i];
 		Elf_Data *relocations =
-			strstr(section->name, ".text") ? relocations_of(section) : NULL;
+			strstr(section->name, ".text") ? section_relocations(section) : NULL;
 		GElf_Rela relocation;
 
 		for (int j = 0; gelf_getrela(relocations, j, &relocation); j++)
@@ -151,11 +150,14 @@ static void read_imports(const struct object *object, struct hints *hints)
 	GElf_Sym symbol;
 
 	hints->exports = object_data(object, "__ksymtab_strings") != NULL;
+	hints->patches_features = object_data(object, ".rela.altinstr_aux") != NULL;
 	for (size_t i = 1; (name = object_symbol(object, i, &symbol)); i++) {
 		if (symbol.st_shndx != SHN_UNDEF)
 			continue;
 		if (strstr(name, "_fpu_") || starts_with(name, "fpregs_"))
 			hints->borrows_fpu = true;
+		if (starts_with(name, "fpregs_") || streq(name, "switch_fpu_return"))
+			hints->manages_fpu = true;
 		if (streq(name, "x86_match_cpu") || streq(name, "cpu_has_xfeatures"))
 			hints->reads_features = true;
 		if (streq(name, "boot_cpu_data"))

@@ -31,7 +31,7 @@ static json_t *all_evidence_json(const struct scan_result *result)
 	return all;
 }
 
-static json_t *declared_json(const struct scan_declared *declared)
+json_t *scan_declared_json(const struct scan_declared *declared)
 {
 	if (!declared->symbol)
 		return json_null();
@@ -47,9 +47,9 @@ static json_t *modules_json(const struct scan_result *result)
 		const struct scan_module *module = &result->modules[i];
 
 		json_array_append_new(modules,
-				      json_pack("{so so sb so}", "path", json_text(module->path),
+				      json_pack("{so so so sb so so}", "path", json_text(module->path),
 						"needs", json_of_features(module->needs),
-						"vector_leak", module->vector_leak, "evidence",
+"unproven", json_of_features(module->unproven), "vector_leak", module->vector_leak, "objtool", json_text(module->objtool), "evidence",
 						evidence_json(&module->evidence)));
 	}
 	return modules;
@@ -70,7 +70,9 @@ json_t *scan_json(const char *kernel, const struct scan_result *result)
 		{ "needs", json_of_features(result->needs) },
 		{ "kernel_needs", json_of_features(result->kernel_needs) },
 		{ "guarded", json_of_features(result->guarded) },
-		{ "declared", declared_json(&result->declared) },
+		{ "unproven", json_of_features(result->unproven) },
+		{ "objtool", json_text(result->objtool ? result->objtool : result->module_objtool) },
+		{ "declared", scan_declared_json(&result->declared) },
 		{ "disagreement", json_text(result->declared.disagreement) },
 		{ "vector_leak", evidence_json(&result->vector_leak) },
 		{ "evidence", all_evidence_json(result) },

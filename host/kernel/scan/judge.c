@@ -18,11 +18,11 @@ struct court {
 	const struct hints *hints;
 	ARRAY_OF(struct instruction_use) profiles;
 	bool checks_cpu, saves_vectors;
+	address_list bare; /* see fpu_find_bare() */
 	struct tally unguarded[FEATURE_COUNT];
 };
 
-/* What compilers emit in code that has no vector registers, given only -march. */
-static bool compilers_emit(enum feature feature)
+bool compilers_emit(enum feature feature)
 {
 	return feature == FEATURE_POPCNT || feature == FEATURE_LZCNT || feature == FEATURE_BMI1 ||
 	       feature == FEATURE_BMI2 || feature == FEATURE_MOVBE || feature == FEATURE_TBM ||
@@ -177,6 +177,22 @@ static void find_unguarded(struct court *court, const struct instruction_use *pr
 	}
 }
 
+/* What is left of a module's features where it has no check at all. */
+static void find_unchecked(struct court *court, const struct instruction_use *profile,
+			   struct feature_set *unproven)
+{
+	for (size_t i = 0; i < profile->function->site_count; i++) {
+		const struct site *site = &profile->function->sites[i];
+
+		if (!may_run(court, profile, site))
+			continue;
+		if (site->traits & TRAIT_VECTOR && is_blind(court))
+			count_features(court->unguarded, profile, site);
+		else
+			*unproven = feature_set_or(*unproven, site_features(site));
+	}
+}
+
 /* Drops what is too little to count as evidence. */
 static void drop_weak_evidence(struct court *court)
 {
@@ -197,23 +213,33 @@ static bool is_leaky(const struct court *court, const struct instruction_use *pr
 {
 	if (profile->vector == VECTOR_NONE)
 		return false;
-	if (!court->saves_vectors && is_blind(court))
+	if (!court->saves_vectors && court->object->is_module && !court->hints->exports)
 		return true;
 	return profile->vector == VECTOR_CASUAL &&
 	       !near(court, profile, SAME_CODE_DISTANCE, is_hand_written) &&
 	       !near(court, profile, FLOAT_CODE_DISTANCE, is_float);
 }
 
-static void count_leak(const struct court *court, struct tally *leak, struct tally *by_feature)
+static bool is_bare(const struct court *court, const struct site *site)
+{
+	size_t rank = array_rank(&court->bare, site->address);
+
+	return rank && court->bare.items[rank - 1] == site->address;
+}
+
+static void count_leak(const struct court *court, bool bare_only, struct tally *leak,
+		       struct tally *by_feature)
 {
 	for (size_t i = 0; i < court->profiles.count; i++) {
 		const struct instruction_use *profile = &court->profiles.items[i];
-		size_t site_count = is_leaky(court, profile) ? profile->function->site_count : 0;
+		bool leaky = !bare_only && is_leaky(court, profile);
+		size_t site_count = leaky || court->bare.count ? profile->function->site_count : 0;
 
 		for (size_t j = 0; j < site_count; j++) {
 			const struct site *site = &profile->function->sites[j];
 
-			if (!(site->traits & TRAIT_VECTOR) || !may_run(court, profile, site))
+			if (!(site->traits & TRAIT_VECTOR) || !may_run(court, profile, site) ||
+			    !(leaky || is_bare(court, site)))
 				continue;
 			count(leak, profile, site);
 			count_features(by_feature, profile, site);
@@ -225,10 +251,11 @@ static void find_leak(struct court *court, struct tally *leak)
 {
 	struct tally by_feature[FEATURE_COUNT] = { 0 };
 
-	count_leak(court, leak, by_feature);
+	count_leak(court, false, leak, by_feature);
 	if (court->saves_vectors && leak->functions < FEWEST_LEAKY_FUNCTIONS) {
 		*leak = (struct tally){ 0 };
-		return;
+		memset(by_feature, 0, sizeof(by_feature));
+		count_leak(court, true, leak, by_feature);
 	}
 	for (size_t i = 0; i < FEATURE_COUNT; i++)
 		if (by_feature[i].instructions > court->unguarded[i].instructions)
@@ -247,6 +274,10 @@ static void open_court(struct court *court, const struct walk *walk)
 	}
 	court->checks_cpu = traits & TRAIT_CPUID || court->hints->reads_features;
 	court->saves_vectors = traits & TRAIT_SAVES_VECTORS || court->hints->borrows_fpu;
+	/* Code with floating-point numbers, as amdgpu's, borrows the registers many calls earlier. */
+	if (court->object->is_module && traits & TRAIT_VECTOR &&
+	    !(traits & (TRAIT_FLOAT | TRAIT_SAVES_VECTORS)) && !court->hints->manages_fpu)
+		fpu_find_bare(court->object, &court->bare);
 }
 
 static void sum_up(const struct court *court, struct scan_judgement *judgement)
@@ -281,12 +312,21 @@ void judge_object(const struct object *object, struct memo *memo, struct scan_ju
 					      .garbled = walk_is_garbled(&walk) };
 	if (judgement->garbled)
 		return;
+	judgement->objtool = objtool_gave_up(object, &hints);
+	/* The ORC tables then lack the very code that it gave up on. */
+	if (judgement->objtool)
+		hints.unwound.count = 0;
 	open_court(&court, &walk);
 	find_bmi2_variants(&court);
 	for (size_t i = 0; i < court.profiles.count; i++)
 		find_unguarded(&court, &court.profiles.items[i]);
 	drop_weak_evidence(&court);
+	if (object->is_module && !court.checks_cpu && !hints.patches_features)
+		for (size_t i = 0; i < court.profiles.count; i++)
+			find_unchecked(&court, &court.profiles.items[i], &judgement->unproven);
 	find_leak(&court, &judgement->vector_leak);
 	sum_up(&court, judgement);
+	judgement->unproven = feature_set_minus(judgement->unproven, judgement->needs);
+	free(court.bare.items);
 	free(court.profiles.items);
 }

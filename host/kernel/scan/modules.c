@@ -107,14 +107,17 @@ static void list_if_demanding(struct scan_result *result, const struct scan_judg
 {
 	struct scan_module module = {
 		.needs = feature_set_minus(judgement->needs, result->kernel_needs),
+		.unproven = feature_set_minus(judgement->unproven, result->kernel_needs),
 		.vector_leak = judgement->vector_leak.instructions > 0,
+		.objtool = judgement->objtool ? judgement->objtool
+					      : objtool_cannot_decode(result->release, judgement->needs),
 	};
 	const struct tally *commonest = &judgement->vector_leak;
 
-	for (EACH_FEATURE(feature, module.needs))
+	for (EACH_FEATURE(feature, feature_set_or(module.needs, module.unproven)))
 		if (judgement->tallies[feature].instructions > commonest->instructions)
 			commonest = &judgement->tallies[feature];
-	if (!commonest->instructions)
+	if (!commonest->instructions && !module.objtool)
 		return;
 	module.path = xstrdup(origin.module);
 	evidence_add(&module.evidence, commonest, origin);
@@ -196,6 +199,8 @@ static int run(struct job *job)
 	if (result->modules)
 		qsort(result->modules, result->module_count, sizeof(*result->modules),
 		      compare_paths);
+	for (size_t i = 0; i < result->module_count && !result->module_objtool; i++)
+		result->module_objtool = result->modules[i].objtool;
 	strlist_sort(&job->unread);
 	if (job->unread.count > 1 && !result->unknown)
 		result->unknown =

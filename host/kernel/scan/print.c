@@ -43,6 +43,8 @@ static void print_answer(const char *kernel, const struct scan_result *result)
 				   feature_set_is_empty(above) ? "" : " and more");
 	if (result->vector_leak.instructions)
 		xappend(&answer, ", and has vector instructions in ordinary code");
+	if (result->objtool || result->module_objtool)
+		xappend(&answer, ", and objtool gave up on %s", result->objtool ? "it" : "a module");
 	print_wrapped("", 0, "%s", answer);
 }
 
@@ -53,14 +55,20 @@ static void print_modules(const struct scan_result *result, bool verbose)
 
 	for (size_t i = 0; i < shown; i++) {
 		const struct scan_module *module = &result->modules[i];
-		auto_free char *line = xstrdup(module->path);
+		auto_strlist struct strlist faults = { 0 };
+		auto_free char *joined = NULL, *line = NULL;
 		struct feature_text text;
 
 		if (!feature_set_is_empty(module->needs))
-			xappend(&line, " needs %s%s", feature_set_format(module->needs, &text),
-				module->vector_leak ? ", and" : "");
+			xaddf(&faults, "needs %s", feature_set_format(module->needs, &text));
+		if (!feature_set_is_empty(module->unproven))
+			xaddf(&faults, "may need %s", feature_set_format(module->unproven, &text));
 		if (module->vector_leak)
-			xappend(&line, " has a vector leak");
+			xadd(&faults, "has a vector leak");
+		if (module->objtool)
+			xadd(&faults, "lacks objtool's work");
+		joined = xjoin(&faults, ", and ");
+		line = xasprintf("%s %s", module->path, joined);
 		row(i ? "" : "modules", line);
 	}
 	if (shown < result->module_count)
@@ -108,8 +116,15 @@ void scan_print(const char *kernel, const struct scan_result *result, bool verbo
 	if (result->vector_leak.instructions) {
 		evidence_row("leak", &result->vector_leak, "vector");
 		row("fix", "they fault or corrupt programs on any CPU; rebuild with no -msse or "
-			   "-mavx flag, and with no -march=native through a distributed compiler");
+			   "-mavx flag, and with no -march=native through a distributed compiler; hand-written code belongs between kernel_fpu_begin() and kernel_fpu_end()");
 	}
+	if (result->objtool || result->module_objtool) {
+		row("objtool", result->objtool ? result->objtool : result->module_objtool);
+		row("fix", OBJTOOL_FIX);
+	}
+	if (!feature_set_is_empty(result->unproven))
+		print_field("unproven", "%s: no check for it is to be found where it is used",
+			    feature_set_format(result->unproven, &text));
 	print_modules(result, verbose);
 	print_declared(&result->declared);
 	if (verbose)

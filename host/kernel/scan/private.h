@@ -85,6 +85,8 @@ struct tally {
 struct scan_judgement {
 	struct feature_set needs;
 	struct feature_set used; /* needed or guarded */
+	struct feature_set unproven; /* neither needed, nor is there a check to be found */
+	const char *objtool; /* see objtool_gave_up() */
 	/* For a feature that is needed, only the instructions that make it so. */
 	struct tally tallies[FEATURE_COUNT];
 	struct tally vector_leak;
@@ -92,6 +94,8 @@ struct scan_judgement {
 	bool garbled; /* too much is no instruction, and nothing else is filled in */
 };
 
+/* What compilers emit in code that has no vector registers, given only -march. */
+bool compilers_emit(enum feature feature);
 /* Thread-safe. */
 void judge_object(const struct object *object, struct memo *memo, struct scan_judgement *judgement);
 
@@ -120,6 +124,15 @@ void evidence_merge(struct scan_result *result, const struct scan_judgement *jud
 		    struct code_origin origin);
 
 /*
+ * fpu.c
+ *
+ * Vector instructions that a module runs outside kernel_fpu_begin() and kernel_fpu_end().
+ */
+
+/* Adds their addresses, sorted. */
+void fpu_find_bare(const struct object *object, address_list *bare);
+
+/*
  * hints.c
  *
  * What an object's tables and imports add to its instructions. Any of it may be absent.
@@ -142,7 +155,9 @@ struct hints {
 
 	/* Of a module: */
 	bool reads_features; /* it asks the kernel what the CPU has */
+	bool patches_features; /* it has a static_cpu_has(), of any feature */
 	bool borrows_fpu;    /* it calls kernel_fpu_begin() or the like */
+	bool manages_fpu; /* it does so in another way, as KVM does */
 	bool exports;	     /* others call it, and may have done either */
 };
 
@@ -150,6 +165,11 @@ void hints_read(const struct object *object, struct hints *hints);
 void hints_free(struct hints *hints);
 
 #define auto_hints CLEANUP(hints_free)
+
+/* Where a 32-bit offset in a linked kernel's table points: it counts from its own place. */
+uint64_t table_follow(const struct section *table, size_t offset);
+/* NULL for a section that is NULL or of another kind. */
+Elf_Data *section_relocations(const struct section *section);
 
 /* True also where there are no ORC tables. */
 bool hints_may_be_compiled(const struct hints *hints, uint64_t address);
@@ -206,6 +226,16 @@ bool decode_newer(struct bytes code, struct decoded *decoded);
 
 /* The bytes that a ModRM byte at that offset takes with its SIB and displacement. */
 size_t modrm_length(struct bytes code, size_t offset);
+
+/*
+ * objtool.c
+ *
+ * Signs that objtool gave up on a kernel or a module. Each gives a phrase, or NULL.
+ */
+
+const char *objtool_gave_up(const struct object *object, const struct hints *hints);
+/* For a kernel that has none of the tables. The release may be NULL. */
+const char *objtool_cannot_decode(const char *release, struct feature_set needs);
 
 /*
  * walk.c

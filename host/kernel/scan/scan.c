@@ -39,6 +39,8 @@ static void scan_code(const struct scan_symbols *symbols, struct scan_result *re
 	}
 	evidence_merge(result, &judgement, (struct code_origin){ symbols_namer(symbols), NULL });
 	result->kernel_needs = judgement.needs;
+	result->objtool = judgement.objtool ? judgement.objtool
+					    : objtool_cannot_decode(result->release, judgement.needs);
 	result->instructions = judgement.instructions;
 	result->functions = judgement.functions;
 	result->code_hash = object_code_hash(&symbols->object);
@@ -109,6 +111,11 @@ int scan_run(const struct scan_request *request, struct scan_result *result)
 	}
 	result->level = result->unknown ? 0 : feature_set_level_needed(result->needs);
 	return 0;
+}
+
+bool scan_is_broken(const struct scan_result *result)
+{
+	return result->vector_leak.instructions || result->objtool || result->module_objtool;
 }
 
 void scan_result_free(struct scan_result *result)

@@ -93,6 +93,34 @@ static struct figure normalise(char *digits)
 	return figure;
 }
 
+/* [H:]M:SS[.F], as GNU time writes it, or MmS.Fs, as the shell's time does. */
+static struct figure read_clock(const char *text)
+{
+	struct figure figure = { .kind = FIGURE_WHOLE, .clock = true }, invalid = { 0 };
+	bool shell = strchr(text, 'm');
+	char seconds[32];
+	double last = 0;
+	size_t length;
+
+	for (int parts = 0; text[length = strspn(text, DIGITS)] == (shell ? 'm' : ':'); parts++) {
+		if (!length || length > 6 || parts == (shell ? 1 : 2) ||
+		    (parts && strtod(text, NULL) >= 60))
+			return invalid;
+		figure.value = 60 * (figure.value + strtod(text, NULL));
+		text += length + 1;
+	}
+	length = strspn(text, DIGITS ".,");
+	if (length >= sizeof(seconds) || !streq(text + length, shell ? "s" : "") ||
+	    (!shell && strspn(text, DIGITS) != 2))
+		return invalid;
+	snprintf(seconds, sizeof(seconds), "%.*s", (int)length, text);
+	text_replace(seconds, ",", ".");
+	if (parse_double(seconds, &last) || last >= 60)
+		return invalid;
+	figure.value += last;
+	return figure;
+}
+
 struct figure read_figure(const char *text)
 {
 	char plain[MAX_LENGTH + 1];
@@ -102,6 +130,8 @@ struct figure read_figure(const char *text)
 		return (struct figure){ .kind = FIGURE_MISSING };
 	if (strlen(text) > MAX_LENGTH)
 		return (struct figure){ .kind = FIGURE_INVALID };
+	if (isdigit((unsigned char)*text) && strpbrk(text, ":m"))
+		return read_clock(text);
 	to_ascii(text, plain);
 	figure = normalise(plain + (*plain == '-' || *plain == '+'));
 	if (plain[strspn(plain, DIGITS "+-.eE")] || parse_double(plain, &figure.value) ||

@@ -60,13 +60,34 @@ static void end_file(struct importer *importer)
 {
 	note_skipped(importer, &importer->empty, "with no value");
 	note_skipped(importer, &importer->remarks, "with only a remark");
-	note_skipped(importer, &importer->totals, "with a total or an average");
+	note_skipped(importer, &importer->totals, "with a total, a mean, a stdev or the like");
 	strlist_free(&importer->header.names);
+	strlist_free(&importer->first_row);
 	free(importer->marks.open);
 	free(importer->marks.example);
 	importer->marks = (struct decimal_marks){ 0 };
 	importer->use_count = importer->guard_count = 0;
 	importer->file++;
+}
+
+bool is_copy(struct index *contents, struct strlist *paths, const char *path, const char *text,
+	     struct study *study)
+{
+	struct fingerprint fingerprint = { 0 };
+	auto_free char *key = NULL;
+	uint32_t place;
+
+	fingerprint_add_text(&fingerprint, text);
+	key = fingerprint_text(&fingerprint);
+	place = index_find(contents, key);
+	if (place != NOWHERE) {
+		xaddf(&study->warnings, "left out %s, which holds the same as %s", path,
+		      paths->items[place]);
+		return true;
+	}
+	index_add(contents, key, paths->count);
+	xadd(paths, path);
+	return false;
 }
 
 static int read_one(struct importer *importer, const struct strlist *wanted)
@@ -75,8 +96,11 @@ static int read_one(struct importer *importer, const struct strlist *wanted)
 	unsigned int open_quote = 0;
 	int err;
 
-	if (csv_read_file(importer->path, &text) ||
-	    header_find(importer->path, text, wanted, &importer->header) ||
+	if (csv_read_file(importer->path, &text))
+		return -EINVAL;
+	if (is_copy(&importer->contents, &importer->paths, importer->path, text, importer->study))
+		return 0;
+	if (header_find(importer->path, text, wanted, &importer->header) ||
 	    find_columns(importer, wanted))
 		return -EINVAL;
 	err = each_row(text, importer->header.delimiter, import_row, importer, &open_quote);
@@ -101,7 +125,7 @@ static bool is_repeat(const struct strlist *paths, size_t index)
 	return false;
 }
 
-static int choose_baseline(struct study *study, const char *name)
+int choose_baseline(struct study *study, const char *name)
 {
 	struct suggestion suggestion = { .word = name };
 
@@ -124,8 +148,10 @@ static void note_assumptions(const struct importer *importer)
 				    "rows share a boot, the intervals are too narrow and verdicts "
 				    "come too easily: "
 				    "name the column that tells boots apart with --boot.");
-	if (importer->direction_assumed)
-		xadd(&study->notes, "Lower is taken as better; --better higher says otherwise.");
+	if (importer->lower_inferred)
+		xadd(&study->notes, "Lower is taken as better for a time or a cost; --better higher says otherwise.");
+	if (importer->higher_inferred)
+		xadd(&study->notes, "Higher is taken as better for a rate; --better lower says otherwise.");
 }
 
 static int read_all(struct importer *importer, const struct strlist *paths)
@@ -171,6 +197,8 @@ int csv_import(const struct strlist *paths, const struct csv_options *options, s
 		warn_of_like_names(study);
 		order_boots(&importer);
 	}
+	index_free(&importer.contents);
+	strlist_free(&importer.paths);
 	index_free(&importer.boots);
 	index_free(&importer.tallies);
 	index_free(&importer.conditions);

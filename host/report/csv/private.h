@@ -8,6 +8,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define MAX_VARIANTS 1000
+#define MAX_METRICS 2000
+#define MAX_VALUES 10000000
+#define MAX_NAME 500
+
+/*
+ * direction.c
+ *
+ * Whether large values are good.
+ */
+
+/* "lower" for a unit or a name such as "ms", "higher" for one such as "MB/s", or else NULL. */
+const char *direction_of(const char *text);
+
 /*
  * file.c
  *
@@ -20,7 +34,8 @@ int csv_read_file(const char *path, char **text);
 /*
  * figure.c
  *
- * A number as people write it: 1234.5, 1234,5, 1,234.5, 1.234,5, 1 234,5 or 1.2345e3.
+ * A number as people write it: 1234.5, 1234,5, 1,234.5, 1.234,5, 1 234,5 or 1.2345e3. A time
+ * may be 1:19.74 or 1m19.74s, and is then in seconds.
  */
 
 enum figure_kind {
@@ -35,6 +50,7 @@ struct figure {
 	enum figure_kind kind;
 	double value;
 	char mark; /* the decimal mark that the value assumes */
+	bool clock; /* it is written as a time */
 };
 
 struct figure read_figure(const char *text);
@@ -142,7 +158,9 @@ struct importer {
 	struct index conditions; /* by metric and column: a place in condition_values */
 	struct strlist condition_values;
 	size_t values; /* of all files */
-	bool direction_assumed;
+	bool lower_inferred, higher_inferred; /* from a unit or a name */
+	struct index contents; /* see is_copy() */
+	struct strlist paths;
 
 	/* Of the file that is being read. */
 	const char *path;
@@ -153,6 +171,7 @@ struct importer {
 	size_t unit, better, role, left_out; /* columns that are taken if they are there */
 	size_t *guards;			     /* columns that must not change within a metric */
 	size_t guard_count;
+	struct strlist first_row; /* that has a value */
 	struct decimal_marks marks;
 	struct skipped empty, remarks, totals;
 };
@@ -163,6 +182,11 @@ enum {
 	USE_BOOT
 };
 
+/* Whether an earlier file had the same text, which the study is warned of. Else notes this one. */
+bool is_copy(struct index *contents, struct strlist *paths, const char *path, const char *text,
+	     struct study *study);
+/* NULL is the first variant. Says what is wrong. */
+int choose_baseline(struct study *study, const char *name);
 int import_row(const struct row *row, void *context);
 void warn_of_like_names(struct study *study);
 /* Puts the boots in the order of time, if the file tells it. */

@@ -4,12 +4,9 @@
 #include "host/report/page/private.h"
 #include "lib/number.h"
 
+#include <ctype.h>
 #include <math.h>
 
-#define MAX_VARIANTS 1000
-#define MAX_METRICS 2000
-#define MAX_VALUES 10000000
-#define MAX_NAME 500
 #define LINES_KEPT 5
 
 static int skip(struct skipped *skipped, const struct row *row)
@@ -35,6 +32,53 @@ static bool is_total(const struct row *row)
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		if (strcasecmp(row->cells[first], words[i]) == 0)
 			return true;
+	return false;
+}
+
+static bool is_among(const char *cell, const char *words)
+{
+	char bounded[32];
+
+	return isalpha((unsigned char)*cell) &&
+	       snprintf(bounded, sizeof(bounded), "|%s|", cell) < (int)sizeof(bounded) &&
+	       strcasestr(words, bounded);
+}
+
+static bool is_word(const char *cell)
+{
+	return *cell && !strpbrk(cell, "0123456789");
+}
+
+/* Whether a cell such as "mean" stands where the other rows have a run's number. */
+static bool is_summary(struct importer *importer, const struct row *row)
+{
+	static const char spreads[] = "|stdev|stddev|std dev|std. dev.|std_dev|stdev.s|stdev.p|"
+				      "standard deviation|variance|stderr|";
+	static const char others[] = "|mean|average|avg|median|geomean|min|max|minimum|maximum|"
+				     "total|sum|std|sd|cv|";
+	size_t first_metric = importer->use_count - importer->options->metrics.count;
+
+	for (size_t column = 0; column < row->count; column++) {
+		const char *cell = row->cells[column];
+		bool names_metric = false;
+
+		if (!is_among(cell, spreads) && !is_among(cell, others))
+			continue;
+		for (size_t i = first_metric; i < importer->use_count; i++)
+			names_metric |= importer->uses[i].column == column;
+		if (names_metric || column == importer->unit)
+			continue;
+		if (is_among(cell, spreads))
+			return true;
+		/* A kernel may be called "std" or "min", and every row may be a mean. */
+		if (column == importer->uses[USE_VARIANT].column
+			    ? is_among(cell, "|mean|average|avg|median|geomean|")
+			    : column < importer->first_row.count &&
+				      !is_word(importer->first_row.items[column]))
+			return true;
+	}
+	for (size_t i = importer->first_row.count ? SIZE_MAX : 0; i < importer->header.names.count; i++)
+		xadd(&importer->first_row, cell_of(row, i));
 	return false;
 }
 
@@ -67,6 +111,18 @@ static int check_cells(const struct importer *importer, const struct row *row)
 	return 0;
 }
 
+static const char *find_direction(const struct importer *importer, const struct row *row,
+				  const struct metric *metric)
+{
+	const char *better = direction_of(metric->unit ? metric->unit : "");
+
+	if (!better)
+		better = direction_of(importer->header.names.items[importer->uses[USE_VALUE].column]);
+	if (!better)
+		better = direction_of(metric->name);
+	return !better && read_figure(used_cell(importer, row, USE_VALUE)).clock ? "lower" : better;
+}
+
 static int start_metric(struct importer *importer, const struct row *row, struct metric *metric)
 {
 	const char *better = importer->options->better;
@@ -79,9 +135,20 @@ static int start_metric(struct importer *importer, const struct row *row, struct
 		metric->role = ROLE_SPEED;
 	if (!better)
 		better = cell_of(row, importer->better);
-	importer->direction_assumed |= !*better;
+	if (!*better) {
+		better = find_direction(importer, row, metric);
+		if (!better) {
+			auto_free char *shown = printable(metric->name);
+
+			return fail("nothing tells whether large values of \"%s\" are good; give "
+				    "--better lower or --better higher, or add a column \"better\"",
+				    shown);
+		}
+		importer->lower_inferred |= streq(better, "lower");
+		importer->higher_inferred |= streq(better, "higher");
+	}
 	metric->higher_is_better = strcasecmp(better, "higher") == 0;
-	if (*better && !metric->higher_is_better && strcasecmp(better, "lower") != 0)
+	if (!metric->higher_is_better && strcasecmp(better, "lower") != 0)
 		return fail("\"better\" is neither lower nor higher here; correct it, or give "
 			    "--better");
 	if (importer->study->metric_count > MAX_METRICS)
@@ -229,6 +296,8 @@ int import_row(const struct row *row, void *context)
 		return skip(&importer->totals, row);
 	if (figure.kind == FIGURE_MISSING && row->count <= importer->header.names.count)
 		return skip(&importer->empty, row);
+	if (is_summary(importer, row))
+		return skip(&importer->totals, row);
 	if (check_cells(importer, row))
 		return -EINVAL;
 	if (!is_number) {

@@ -21,8 +21,9 @@ static void open_march(const struct march *march, struct cpu *cpu)
 	snprintf(cpu->processor.vendor, sizeof(cpu->processor.vendor), "%s", march_vendor(march));
 }
 
-static int read_capture(const char *path, const char *text, struct processor *processor)
+static int read_capture(const char *path, const char *text, struct cpu *cpu)
 {
+	struct processor *processor = &cpu->processor;
 	auto_machine const struct machine *machine = NULL;
 	auto_free char *cpuinfo = NULL;
 	char cpus[8];
@@ -34,7 +35,7 @@ static int read_capture(const char *path, const char *text, struct processor *pr
 		return 0;
 	if (machine_text(machine, &cpuinfo, "/proc/cpuinfo"))
 		return -ENOMSG;
-	err = cpu_read_cpuinfo(path, cpuinfo, processor);
+	err = cpu_read_cpuinfo(path, cpuinfo, cpu);
 	if (err)
 		return err;
 	/* Linux has this counter unit only on a hybrid CPU. */
@@ -42,6 +43,14 @@ static int read_capture(const char *path, const char *text, struct processor *pr
 		!machine_value(machine, cpus, sizeof(cpus), "/sys/devices/cpu_atom/cpus");
 	return 0;
 }
+
+static const struct {
+	const char *source;
+	int (*read)(const char *path, const char *text, struct cpu *cpu);
+} readers[] = {
+	{ "capture", read_capture }, { "cpuid", cpu_read_dump },   { "cpuinfo", cpu_read_cpuinfo },
+	{ "gcc", cpu_read_gcc },     { "ld.so", cpu_read_loader },
+};
 
 static int open_file(const char *path, struct cpu *cpu)
 {
@@ -51,21 +60,15 @@ static int open_file(const char *path, struct cpu *cpu)
 
 	if (err)
 		return err;
-	cpu->source = "capture";
-	err = read_capture(path, text, &cpu->processor);
-	if (err == -ENOMSG) {
-		cpu->source = "cpuid";
-		err = cpu_read_dump(path, text, &cpu->processor);
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
+		*cpu = (struct cpu){ .source = readers[i].source };
+		err = readers[i].read(path, text, cpu);
+		if (err != -ENOMSG)
+			return err;
 	}
-	if (err == -ENOMSG) {
-		cpu->source = "cpuinfo";
-		err = cpu_read_cpuinfo(path, text, &cpu->processor);
-	}
-	if (err == -ENOMSG)
-		return fail("%s holds neither CPUID leaves nor the flags of an x86 CPU; give "
-			    "/proc/cpuinfo, lscpu's output, or %s",
-			    path, cpu_better_source());
-	return err;
+	return fail("%s holds neither CPUID leaves nor the flags of an x86 CPU; give "
+		    "/proc/cpuinfo, lscpu's output, or %s",
+		    path, cpu_better_source());
 }
 
 static int refuse_name(const char *what)
@@ -101,13 +104,18 @@ bool cpu_level(const struct cpu *cpu, unsigned int *level)
 	const struct processor *processor = &cpu->processor;
 
 	*level = feature_set_level_met(processor->has);
+	if (cpu->highest_level)
+		return *level == cpu->highest_level;
 	return *level == feature_set_level_met(feature_set_or(processor->has, processor->unknown));
 }
 
 const struct march *cpu_march(const struct cpu *cpu, enum march_limit limit)
 {
 	const struct march *named = cpu->named;
+	unsigned int level;
 
+	if (cpu->partial && !cpu_level(cpu, &level))
+		return NULL;
 	/* No compiler takes this spelling. */
 	if (named && streq(named->name, "x86-64-v1"))
 		named = march_find(named->base);

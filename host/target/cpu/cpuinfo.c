@@ -72,31 +72,65 @@ static void append_wrapped(char **flags, const char *more)
 }
 
 /* Takes the lines that continue a list of flags off the front of the rest. */
-static struct feature_set take_flags(const char *first, char **rest)
+static char *take_flags(const char *first, char **rest)
 {
-	auto_free char *flags = xasprintf("%.*s", (int)LONGEST_FLAGS, first);
-	struct feature_set shown = { 0 };
+	char *flags = xasprintf("%.*s", (int)LONGEST_FLAGS, first);
 
 	while (*rest && !memchr(*rest, ':', strcspn(*rest, "\n"))) {
 		const char *more = trim(strsep(rest, "\n"));
 
-		if (!*more || strlen(flags) + strlen(more) > LONGEST_FLAGS)
+		if (!*more || strchr("`$#", *more) || strlen(flags) + strlen(more) > LONGEST_FLAGS)
 			break;
 		append_wrapped(&flags, more);
 	}
-	feature_set_parse(&shown, flags);
-	return shown;
+	return flags;
 }
 
-static void add_core(struct processor *processor, struct processor core, struct feature_set shown)
+/* Whether what the list leaves open could change the level, or else the best -march. */
+static bool matters(struct processor core, struct feature_set open, bool level_only)
 {
+	struct processor most = core;
+
+	most.has = feature_set_or(core.has, open);
+	return feature_set_level_met(most.has) != feature_set_level_met(core.has) ||
+	       (!level_only && march_best(&most, MARCH_ANY) != march_best(&core, MARCH_ANY));
+}
+
+/* A list is closed if another line of its tool follows, so that the paste doesn't end within it. */
+static void add_core(struct cpu *cpu, struct processor core, struct flag_list list, bool closed)
+{
+	struct feature_set possible = feature_set_or(list.shown, list.open), open = { 0 };
+	bool first = !cpu->processor.cores;
+
 	core.cores = 1;
-	core.has = core.on_some = shown;
+	core.has = core.on_some = list.shown;
+	for (EACH_FEATURE(feature, list.open))
+		if (could_have(possible, feature))
+			feature_set_add(&open, feature);
+	if (!list.cut && closed && !matters(core, open, true))
+		open = (struct feature_set){ 0 };
+	/* Linux gives every CPU the same flags, so an earlier list stands in for a lost part. */
+	if (first)
+		cpu->partial = list.cut || matters(core, open, false);
+	else
+		core.has = feature_set_or(core.has, feature_set_and(open, cpu->processor.has));
+	possible = feature_set_or(list.shown, open);
 	for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
-		if (!feature_info(feature)->cpuinfo && !feature_set_has(shown, feature) &&
-		    could_have(shown, feature))
-			feature_set_add(&core.unknown, feature);
-	processor_add_core(processor, &core);
+		if (!feature_info(feature)->cpuinfo && could_have(possible, feature))
+			feature_set_add(&open, feature);
+	core.unknown = feature_set_minus(open, core.has);
+	processor_add_core(&cpu->processor, &core);
+}
+
+static bool is_flags(const char *key, const char *value)
+{
+	/* Under a translated key, or none, the flags are known by the first of them. */
+	if (starts_with(value, "fpu "))
+		return true;
+	/* inxi may have other fields before it, and "Flags-basic" for its short list. */
+	key = key && strrchr(key, ' ') ? strrchr(key, ' ') + 1 : key;
+	return key && (strcasecmp(key, "flags") == 0 || streq(key, "Flags-basic")) &&
+	       (strstr(value, "sse") || strstr(value, "avx") || starts_with(value, "3dnow"));
 }
 
 /* Names are printed, and a control character would reach the terminal. */
@@ -124,8 +158,11 @@ static void read_identity(const char *key, const char *value, struct processor *
 		parse_u32(value, &core->stepping);
 }
 
-int cpu_read_cpuinfo(const char *path, const char *text, struct processor *processor)
+int cpu_read_cpuinfo(const char *path, const char *text, struct cpu *cpu)
 {
+	const struct processor *processor = &cpu->processor;
+	auto_free char *last = NULL;
+	struct flag_list list = { 0 };
 	const char *json = strstr(text, "\"lscpu\"") ? strchr(text, '{') : NULL;
 	auto_free char *lines = NULL;
 	struct processor core = { 0 };
@@ -135,19 +172,23 @@ int cpu_read_cpuinfo(const char *path, const char *text, struct processor *proce
 			    "\"lscpu --json\" prints",
 			    path);
 	lines = json ? lines_of_json(json) : xstrdup(text);
-	*processor = core;
 	for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
 		char *colon = strrchr(line, ':');
 		const char *value = trim(colon ? colon + 1 : line);
 
 		if (colon)
 			*colon = '\0';
-		/* Under a translated key, or none, the flags are known by the first of them. */
-		if (starts_with(value, "fpu ") ||
-		    (colon && strcasecmp(trim(line), "flags") == 0 && strstr(value, "sse")))
-			add_core(processor, core, take_flags(value, &rest));
-		else if (colon)
+		if (is_flags(colon ? trim(line) : NULL, value)) {
+			char *flags = take_flags(value, &rest);
+
+			if (!last || !streq(flags, last))
+				list = flags_read(flags);
+			free(last);
+			last = flags;
+			add_core(cpu, core, list, rest && memchr(rest, ':', strcspn(rest, "\n")));
+		} else if (colon) {
 			read_identity(trim(line), value, &core);
+		}
 		if (processor->cores > MACHINE_MAX_CPUS)
 			return fail("%s has more than %u CPUs; give one machine's", path,
 				    MACHINE_MAX_CPUS);

@@ -123,8 +123,9 @@ static int write_capture(const char *path, char *text, FILE *capture, uint32_t *
 	return 0;
 }
 
-int cpu_read_dump(const char *path, const char *text, struct processor *processor)
+int cpu_read_dump(const char *path, const char *text, struct cpu *cpu)
 {
+	struct processor *processor = &cpu->processor;
 	auto_machine const struct machine *machine = NULL;
 	auto_free char *lines = xstrdup(text);
 	auto_free char *capture = NULL;

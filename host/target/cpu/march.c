@@ -116,6 +116,20 @@ const struct march *march_best(const struct processor *processor, enum march_lim
 	return best;
 }
 
+bool march_is_not_ruled_out(const struct march *march, const struct processor *processor)
+{
+	return feature_set_is_empty(processor_lacks(
+		processor, feature_set_minus(march_features(march), set_of(dispensable))));
+}
+
+char *march_flags(const char *name, struct feature_set features)
+{
+	/* objtool can't decode TBM before Linux 6.18, and the kernel doesn't save APX's registers. */
+	return xasprintf("-march=%s%s%s", name,
+			 feature_set_has(features, FEATURE_TBM) ? " -mno-tbm" : "",
+			 feature_set_has(features, FEATURE_APX) ? " -mno-apxf" : "");
+}
+
 bool march_kconfig_is_upstream(const struct march *march)
 {
 	static const char *const names[] = { "x86-64", "k8", "nocona", "core2", "bonnell" };

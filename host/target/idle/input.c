@@ -1,22 +1,25 @@
 #include "host/base/base.h"
-#include "host/target/target.h"
+#include "host/target/idle/paste.h"
 #include "lib/number.h"
 
 #include <limits.h>
 
+#define HINT_C10 0x60
 #define HOW_TO_CAPTURE "make one with \"bootvet capture\" or \"grep -r . " SYSFS_CPU "\""
 
 struct input {
 	const char *name;
 	const struct machine *machine;
 	struct idle_setup setup;
-	bool told_of_garble, told_of_repeat;
+	struct paste paste;
+	bool told_of_garble;
 };
 
 static void input_free(struct input *input)
 {
 	setup_free(&input->setup);
 	machine_close(&input->machine);
+	paste_free(&input->paste);
 }
 
 static void check_number(struct input *input, const char *path)
@@ -32,13 +35,6 @@ static void check_number(struct input *input, const char *path)
 		warn("%s: %s is \"%.40s\", which is no number; such values count as absent",
 		     input->name, path, lines.count ? lines.items[0] : "");
 		input->told_of_garble = true;
-	}
-	if (!input->told_of_repeat && lines.count > 1 && !streq(lines.items[0], lines.items[1])) {
-		warn("%s: %s has two values, and the first counts; to compare two readings, put "
-		     "each "
-		     "in its own file",
-		     input->name, path);
-		input->told_of_repeat = true;
 	}
 }
 
@@ -65,27 +61,45 @@ static void check_numbers(struct input *input, uint32_t cpu)
 	}
 }
 
+/* A tool's table names the states, where nothing else in the paste has. */
+static void add_tools_states(struct paste *paste)
+{
+	if (strstr(paste->capture, "/name:") || strstr(paste->capture, "/desc:"))
+		return;
+	for (size_t s = 0; s < paste->readout.state_count; s++)
+		xappend(&paste->capture, SYSFS_STATE "/name:%s\n", 0, s, paste->readout.states[s].name);
+}
+
 static int input_read(const char *path, struct input *input)
 {
 	struct capture_strays strays = { 0 };
+	struct paste *paste = &input->paste;
+	struct idle_setup *setup = &input->setup;
 	auto_free char *text = NULL;
 	int err = read_plain_text(path, "unpack it if it is compressed, or " HOW_TO_CAPTURE, &text);
 
-	if (err)
-		return err;
 	input->name = streq(path, "-") ? "standard input" : path;
-	err = machine_parse(text, strlen(text), &input->machine, &strays);
+	if (err || paste_read(input->name, text, paste))
+		return failure();
+	add_tools_states(paste);
+	/* Some tools tell nothing that a capture holds, but any machine has a first CPU. */
+	if (paste->readout.tool_count)
+		xappend(&paste->capture, SYSFS_CPU "/cpu0/online:1\n");
+	err = machine_parse(paste->capture, strlen(paste->capture), &input->machine, &strays);
 	if (err == -ENODATA)
-		return fail("%s is no capture, as no line is a PATH:VALUE of /sys, /proc or "
-			    "/dev; " HOW_TO_CAPTURE,
+		return fail("%s is no capture, as no line is a PATH:VALUE of /sys, /proc or /dev, nor "
+			    "is it from turbostat, cpupower, powertop or pmc_core; " HOW_TO_CAPTURE,
 			    input->name);
 	if (err == -EFBIG)
 		return fail(CAPTURE_TOO_LARGE, input->name);
 	if (!err)
-		err = setup_read(input->machine, &input->setup);
+		err = setup_read(input->machine, setup);
 	if (err)
 		return fail("can't read %s: %s", input->name, strerror(-err));
-	if (strays.count)
+	setup->may_be_cut = paste->ends_in_states && setup->state_count &&
+			    hint_depth(setup->states[setup->state_count - 1].hint) < hint_depth(HINT_C10);
+	/* Tools print much that is of no use here. */
+	if (strays.count && !paste->readout.tool_count)
 		warn("%s:%zu: passing over a line that is no PATH:VALUE (%zu in all)", input->name,
 		     strays.first, strays.count);
 	for (size_t i = 0; i < input->setup.cpu_count; i++)
@@ -127,7 +141,20 @@ static int check_same_machine(const struct input *earlier, const struct input *l
 		    earlier->name, first, later->name, second);
 }
 
-int study_from_captures(const struct strlist *paths, struct idle_study *study)
+static int study_alone(struct input *input, struct idle_study *study)
+{
+	int err;
+
+	study->setup = input->setup;
+	input->setup = (struct idle_setup){ 0 };
+	err = study_compare(study, NULL, input->machine);
+	if (err)
+		return fail("can't read %s: %s", input->name, strerror(-err));
+	return readout_apply(NULL, &input->paste.readout, study);
+}
+
+int study_from_captures(const struct strlist *paths, struct idle_study *study,
+			struct idle_study *before)
 {
 	CLEANUP(input_free) struct input earlier = { 0 }, later = { 0 };
 	struct input *described = &later;
@@ -135,10 +162,14 @@ int study_from_captures(const struct strlist *paths, struct idle_study *study)
 
 	if (!err)
 		err = input_read(paths->items[paths->count - 1], &later);
-	if (!err)
-		err = check_same_machine(&earlier, &later);
 	if (err)
 		return err;
+	if (paths->count == 1)
+		return study_alone(&later, study);
+	if (earlier.paste.readout.measured || later.paste.readout.measured)
+		return study_alone(&earlier, before) ? failure() : study_alone(&later, study);
+	if (check_same_machine(&earlier, &later))
+		return failure();
 	/* The later one may hold nothing but the counters. */
 	if (earlier.setup.driver[0] && (!later.setup.driver[0] || !later.setup.states[0].desc[0]) &&
 	    !later.setup.whole)
@@ -147,10 +178,12 @@ int study_from_captures(const struct strlist *paths, struct idle_study *study)
 	described->setup = (struct idle_setup){ 0 };
 
 	err = study_compare(study, earlier.machine, later.machine);
+	if (!err)
+		err = readout_apply(&earlier.paste.readout, &later.paste.readout, study);
 	if (err == -ERANGE)
 		return fail(
 			"%s is not later than %s in one boot, as its counters are not higher; give "
-			"the earlier capture first",
+			"the earlier capture first, or each alone if the machine was restarted",
 			later.name, earlier.name);
 	return err ? fail("can't read %s: %s", later.name, strerror(-err)) : 0;
 }

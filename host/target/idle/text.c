@@ -50,7 +50,9 @@ static void print_machine(const struct idle_study *study)
 	print_field("governor", "%s", setup->governor);
 	if (setup->has_substates && setup->intel)
 		print_field("mwait", "CPUID leaf 5 offers the sub-states 0x%08x", setup->substates);
-	if (study->window.kind == WINDOW_SINCE_BOOT)
+	if (study->window.by_tool)
+		print_field("window", "as the pasted tool measured it");
+	else if (study->window.kind == WINDOW_SINCE_BOOT)
 		print_field("window", "since boot");
 	else if (!isnan(study->window.seconds))
 		print_field("window", "%.1f s", study->window.seconds);

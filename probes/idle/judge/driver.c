@@ -124,6 +124,10 @@ static bool say_depth(struct idle_finding *finding, const struct judge *judge)
 		    "has fewer states and the firmware's latencies, which can still cost power.");
 		return false;
 	}
+	if (setup->may_be_cut) {
+		say(finding, "; the paste ends there, so a deeper one may have been cut off.");
+		return false;
+	}
 	if (!offered || judge->table_cut) {
 		say(finding, "; whether the firmware or the CPU has a deeper one can't be told %s.",
 		    judge->table_cut ? "under the command line's limit" : "without CPUID leaf 5");

@@ -52,6 +52,7 @@ bool beyond_judging(const struct idle_setup *setup)
 
 enum probe_severity limit_severity(struct judge *judge, bool leaves_deep_state)
 {
+	leaves_deep_state |= judge->setup->may_be_cut && !judge->driver_explained;
 	judge->limited = true;
 	judge->cores_held |= !leaves_deep_state;
 	return leaves_deep_state || judge->study->in_sweep || beyond_judging(judge->setup)

@@ -4,10 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A quiet machine that is well is far above these: its cores are deep for over 90% of the time. */
-#define LEAST_CORE_DEEP 0.5
-#define LEAST_PACKAGE_DEEP 0.1
 #define MOST_BUSY 0.1
+#define STUCK_BELOW 0.001
 #define NAMED_DEVICES 4
 
 /* A failure only where the kernel is to blame: not other programs, nor a limit that was set. */
@@ -48,6 +46,22 @@ static void judge_hidden_states(struct judge *judge)
 		   setup->substates);
 }
 
+/* The one state that the cores spend nearly all their idle time in, if a deep one is on offer. */
+static void say_only_state(struct idle_finding *finding, const struct idle_setup *setup,
+			   const struct core_group *group)
+{
+	const struct idle_state *only = NULL, *deep = NULL;
+
+	for (size_t s = 0; s < setup->state_count; s++) {
+		if (group->idle_share[s] > 0.99)
+			only = &setup->states[s];
+		if (setup->states[s].enabled && setup->states[s].depth == DEPTH_DEEP)
+			deep = &setup->states[s];
+	}
+	if (only && deep && only->depth == DEPTH_SHALLOW)
+		say(finding, " They idle in %s only, though %s is offered.", only->name, deep->name);
+}
+
 static void judge_group(struct judge *judge, enum core_kind kind)
 {
 	static const char *const names[CORE_KINDS] = { "cores", "P-cores", "E-cores" };
@@ -72,6 +86,7 @@ static void judge_group(struct judge *judge, enum core_kind kind)
 	if (isnan(group->asked_deep) && isnan(group->deep))
 		say(finding, " there was next to no idle time");
 	say(finding, ".");
+	say_only_state(finding, judge->setup, group);
 	say_wakeups(finding, &study->window);
 	if (busy && !study->in_sweep) {
 		finding->severity = SEVERITY_NOTE;
@@ -104,7 +119,13 @@ void judge_cores(struct judge *judge)
 
 	if (judge->cores_held)
 		return;
-	if (!setup_may_sleep_deeply(setup)) {
+	if (judge->study->window.by_tool) {
+		/* Where the silicon was measured, the table needn't be known. */
+		if (judge->study->window.groups[CORE_ANY].deep >= LEAST_CORE_DEEP)
+			judge->study->core_verdict = IDLE_PASS;
+		if (!setup->state_count || setup_may_sleep_deeply(setup))
+			judge_group(judge, CORE_ANY);
+	} else if (!setup_may_sleep_deeply(setup)) {
 		judge_hidden_states(judge);
 	} else if (setup->hybrid) {
 		judge_group(judge, CORE_PERFORMANCE);
@@ -160,8 +181,14 @@ static void say_residency(struct idle_finding *finding, const struct idle_study 
 	if (idle_counter_kinds[most].level < DEEP_LEVEL && package->residency[most] > 0)
 		say(finding, " (in %s for %.1f%%)", idle_counter_kinds[most].name,
 		    100 * package->residency[most]);
-	say(finding, ", while the cores slept deeply for %.1f%%.",
-	    100 * window_core_deep(&study->window));
+	if (!isnan(window_core_deep(&study->window)))
+		say(finding, ", while the cores slept deeply for %.1f%%",
+		    100 * window_core_deep(&study->window));
+	say(finding, ".");
+	if (package->deep < STUCK_BELOW && package->residency[COUNTER_PC3] >= STUCK_BELOW)
+		say(finding, " It is stuck in PC3.");
+	else if (package->deep < STUCK_BELOW && package->residency[COUNTER_PC2] >= STUCK_BELOW)
+		say(finding, " It is stuck in PC2.");
 }
 
 static void say_suspects(struct idle_finding *finding, const struct idle_study *study)
@@ -192,6 +219,27 @@ static void say_suspects(struct idle_finding *finding, const struct idle_study *
 		    "management.");
 }
 
+static void judge_reach(struct judge *judge)
+{
+	struct idle_study *study = judge->study;
+	const struct idle_window *window = &study->window;
+	const char *when = window->reach_since_boot ? "since boot" : "between the two readings";
+	struct idle_finding *finding;
+
+	if (window->package_reach >= DEEP_LEVEL) {
+		judge_find(judge, SEVERITY_NOTE, "package-reach",
+			   "The package has reached PC%d %s. For what share of the time is not known.",
+			   window->package_reach, when);
+		return;
+	}
+	study->package_verdict = IDLE_WARN;
+	finding = judge_find(judge, SEVERITY_WARN, "shallow-package",
+			     "The package has never been below PC%d %s.", window->package_reach, when);
+	if (isnan(window_core_deep(window)))
+		say(finding, " Nothing is known of the cores, which must sleep first.");
+	say_suspects(finding, study);
+}
+
 void judge_packages(struct judge *judge)
 {
 	struct idle_study *study = judge->study;
@@ -204,8 +252,10 @@ void judge_packages(struct judge *judge)
 	} else if (study->window.package_deep >= LEAST_PACKAGE_DEEP) {
 		study->package_verdict = IDLE_PASS;
 	} else if (isnan(study->window.package_deep)) {
-		return;
-	} else if (judge->cores_held || !(window_core_deep(&study->window) >= LEAST_CORE_DEEP)) {
+		if (study->window.has_package_reach)
+			judge_reach(judge);
+	} else if (judge->cores_held || window_core_deep(&study->window) < LEAST_CORE_DEEP ||
+		   (isnan(window_core_deep(&study->window)) && !study->window.by_tool)) {
 		/* A package sleeps only when all its cores do, and they have their finding. */
 		study->package_verdict =
 			study->core_verdict == IDLE_PASS ? IDLE_UNKNOWN : study->core_verdict;

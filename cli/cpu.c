@@ -72,8 +72,9 @@ static void print_text(const struct cpu *cpu)
 
 	puts(title);
 	if (cpu->partial)
-		print_field("partial", "the list is or may be incomplete, so the CPU can have more%s",
-			    !level_known && level ? "; it is a 64-bit CPU with the features below" : "");
+		print_field("partial", "%s, so the CPU may have more than the features below%s",
+			    level_known ? "the list may be cut short" : "the list is partial",
+			    !level_known && level ? "; it has a 64-bit mode" : "");
 	print_advice(cpu);
 	if (level_known && !feature_set_is_empty(lacks))
 		print_field("lacks", "%s, for x86-64-v%u", feature_set_format(lacks, &names),

@@ -56,7 +56,7 @@ verdict() {
 	holds "$output" "will not run on bdver2 (x86-64-v2)"
 	holds "$output" "missing   bmi2 movbe"
 	holds "$output" "bmi2 instructions in"
-	holds "$output" "rebuild with -march=x86-64-v2 or -march=bdver2"
+	holds "$output" "rebuild with -march=x86-64-v2 or -march=bdver2 -mno-tbm"
 }
 
 @test "without only lzcnt the kernel misbehaves" {

@@ -6,6 +6,7 @@ load ../idle/idle
 
 @test "a paste of names and descriptions is enough to find the fallback" {
 	cat >pasted <<-'END'
+		Here is mine.
 		$ cd /sys/devices/system/cpu/cpu0/cpuidle; grep . */name */desc
 		state0/name:POLL
 		state1/name:C1_ACPI
@@ -17,7 +18,7 @@ load ../idle/idle
 	idle 0 pasted
 	is '[intel_idle,acpi,0x60,null]' '.driver, .table, .deepest_hint, .states[2].idle_share'
 	findings acpi-fallback/warn
-	holds "$(cat err)" 'pasted:1: passing over a line'
+	holds "$(cat err)" 'pasted:1: passing over a line that is no PATH:VALUE (1 in all)'
 }
 
 @test "a paste that doesn't show the depth is no pass" {
@@ -68,7 +69,7 @@ load ../idle/idle
 	idle 0 garbled
 	holds "$(cat err)" 'cpu1/cpuidle/state3/time is "9 000 000", which is no number'
 	cat b a >both
-	idle 0 both
+	idle 2 both
 	holds "$(cat err)" 'put each in its own file'
 }
 

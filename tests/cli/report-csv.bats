@@ -138,6 +138,59 @@ refused() {
 	holds "$output" "drift can't be measured"
 }
 
+@test "the unit settles which values are better, or the user is asked" {
+	while IFS=: read -r name expected; do
+		clean | sed "1s|seconds|$name|" >in.csv
+		if [ "$expected" = ask ]; then
+			report 2 in.csv --variant kernel --value "$name"
+			holds "$output" "give --better lower or --better higher"
+		else
+			report 0 in.csv --variant kernel --value "$name" --json
+			same "$name $expected" "$name $(jq -r '.metrics[0].better' out)"
+		fi
+	done <<-EOF
+		bogo ops/s:higher
+		bogo ops/s (real time):higher
+		MB/s:higher
+		requests per second:higher
+		IOPS:higher
+		time(sec):lower
+		time/s:lower
+		ns/op:lower
+		latency_µs:lower
+		score:ask
+		value:ask
+		faults/s:ask
+		instructions/s:ask
+	EOF
+	clean | sed '1s/$/,unit/; 2,$s|$|,MB/s|' >in.csv
+	report 0 in.csv "${columns[@]}" --json
+	is '"higher"' '.metrics[0].better'
+}
+
+@test "rows of means and deviations are no samples" {
+	{ clean && printf '%s\n' mean,old,1210.8 StDev,old,0.9 max,né,1101.75 ,stddev,1; } | as_clean
+	holds "$(jq -r '.warnings[]' out)" "4 rows of in.csv with a total, a mean, a stdev or the like"
+	clean | sed '1s/$/,statistic/; 2,$s/$/,mean/' | as_clean
+	clean | sed 's/old/std/' >in.csv
+	report 0 in.csv "${columns[@]}" --json
+	is '[4,3]' '[.metrics[0].variants[].boots]'
+}
+
+@test "times as clocks show them, and a cell like a record's mark" {
+	clean | sed -E 's/,121([0-9].*)/,20:1\1/; s/,1209.5/,0:20:09.5/; s/,110(.*)/,18m2\1s/
+		s/,1099.5/,18:19.50/' | as_clean
+	clean | sed '3s/1212.25/20:72/' | refused '"20:72" in column "seconds" is no number'
+	clean | sed '1s/$/,note/; 3s/$/,@BV1 sent it/' | as_clean
+}
+
+@test "a copy of a file counts once" {
+	clean | tee one.csv >two.csv
+	report 0 one.csv two.csv "${columns[@]}" --json
+	is '[4,3,"left out two.csv, which holds the same as one.csv"]' \
+		'[.metrics[0].variants[].boots, .warnings[]]'
+}
+
 @test "several files and a pipe" {
 	clean | head -4 >one.csv
 	clean | sed 2,4d | tr , ';' >two.csv

@@ -194,6 +194,95 @@ variants() {
 	same "a.ko needs nothing above x86-64-v1" "${lines[0]}"
 }
 
+@test "vectors in a module with no check are needed, and unproven where its callers could check" {
+	code='fn init_module; call kernel_fpu_begin_mask; vpaddb %zmm0, %zmm1, %zmm2; jmp kernel_fpu_end'
+	module <<<"$code"
+	run -1 bootvet check a.ko --cpu knl
+	holds "$output" "missing   avx512bw"
+	run -0 bootvet check a.ko --cpu skylake-avx512
+	module <<<"$code"'; .section __ksymtab_strings, "a"; .asciz "sum"'
+	run -3 bootvet check a.ko --cpu knl
+	holds "$output" "vpaddb in init_module"
+	run -0 bootvet check a.ko --cpu skylake-avx512
+	module <<<'fn flush; clwb (%rdi); ret'
+	same "/ clwb" "$(scanned '.needs + ["/"] + .unproven' a.ko)"
+	run -3 bootvet check a.ko --cpu haswell
+	module <<<'fn hypercall; vmmcall; ret'
+	run -0 bootvet check a.ko --cpu haswell
+}
+
+@test "vectors outside kernel_fpu_begin() are a leak, also in a module that calls it" {
+	begin='call kernel_fpu_begin_mask' end='call kernel_fpu_end' use='vpxor %ymm13, %ymm13, %ymm13'
+	good="fn good; call x86_match_cpu; $begin; vpaddd %ymm0, %ymm1, %ymm2; $end; ret"
+	while read -r expected code; do
+		module <<<"$good; $code"
+		same "$code: $expected" "$code: $(scanned .vector_leak.symbol a.ko)"
+	done <<-EOF
+		init_module fn init_module; $use; ret
+		wipe fn init_module; call wipe; ret; fn wipe; $use; ret
+		early fn early; $use; $begin; $end; ret
+		late fn late; $begin; $end; $use; ret
+		skips fn skips; jz 1f; $begin; 1: $use; $end; ret
+		null fn init_module; $begin; call wipe; $end; ret; fn wipe; $use; ret
+		null fn moved; jmp 2f; 1: $use; $end; ret; 2: $begin; jmp 1b
+		null fn init_module; call take; $use; $end; ret; fn take; $begin; ret
+	EOF
+	module <<<"fn wipe; call x86_match_cpu; vpaddd %ymm0, %ymm1, %ymm2; ret"
+	run -1 bootvet scan a.ko
+	holds "$output" "vpaddd in wipe"
+}
+
+# branch INSTRUCTION SECTION: a static branch whose jump objtool is asked to turn into a nop.
+branch() {
+	echo "fn hot; 1: $1; ret; 2: ret
+		.section $2, \"a\"; .balign 8; .long 1b - ., 2b - .; .quad key + 2 - .
+		.data; .balign 8; key: .quad 0"
+}
+
+@test "a kernel or module that objtool gave up on fails on any CPU" {
+	branch "xchg %ax, %ax" .rodata | kernel
+	run -0 bootvet check vmlinux --cpu haswell
+	branch "xchg %ax, %ax" __jump_table | module
+	run -0 bootvet check vmlinux --modules a.ko --cpu haswell
+	branch "jmp 2f" __jump_table | module
+	run -1 bootvet check vmlinux --modules a.ko --cpu haswell
+	holds "$output" "has modules that will not run"
+	branch "jmp 2f" .rodata | kernel
+	run -1 bootvet check vmlinux --cpu haswell
+	holds "$output" "static branches were left as jumps"
+	run -1 bootvet scan vmlinux
+
+	kernel <<<'.data; __start_static_call_sites: .quad 0; __stop_static_call_sites:'
+	same null "$(scanned .objtool vmlinux)"
+	kernel <<<'.data; __start_static_call_sites: __stop_static_call_sites: .quad 0'
+	same "the table of static calls is empty" "$(scanned .objtool vmlinux)"
+	kernel <<<'.section .orc_header, "a"; .long 1'
+	same "the ORC tables are empty" "$(scanned .objtool vmlinux)"
+}
+
+@test "code that objtool left out of the ORC tables still counts" {
+	for case in "10:null" "300:popcnt the ORC tables leave out compiled code"; do
+		kernel <<-EOF
+			fn lost; popcnt %rdi, %rax; .rept ${case%:*}; call start; .endr; ret; fn last; ret
+			.section .orc_unwind_ip, "a"; .long start - ., lost - ., last - .
+			.section .orc_unwind, "a"; .short 8, 0, 5, 0, 0, 0, 8, 0, 5
+		EOF
+		same "${case#*:}" "$(scanned '.needs + [.objtool | tostring]' vmlinux)"
+	done
+}
+
+@test "TBM fails even on a CPU that has it, and the advised flags leave it out" {
+	stripped_kernel gcc -O2 -march=bdver2
+	run -1 bootvet check vmlinux --cpu bdver2
+	holds "$output" "add -mno-tbm"
+	for march in bdver2 bdver3 bdver4; do
+		read -ra flags < <(bootvet cpu --cpu $march --json | jq -r .flags)
+		stripped_kernel gcc -O2 "${flags[@]}"
+		run -0 bootvet check vmlinux --cpu $march
+	done
+	holds "$(bootvet cpu --cpu bdver2)" "make KCFLAGS='-march=bdver2 -mno-tbm'"
+}
+
 @test "a module that asks is believed, unless the feature is all over it" {
 	asks='fn init; testb %al, boot_cpu_data+66(%rip); ret'
 	{ echo "$asks" && functions 2 f 'popcnt %rdi, %rax'; } | module
@@ -218,6 +307,9 @@ declares() {
 	stripped_kernel gcc -O2 -march=x86-64-v3
 	same "null null" "$(scanned '[.declared, .disagreement] | map(tostring)' vmlinux)"
 	same "CONFIG_GENERIC_CPU3 3 -" "$(declares CONFIG_GENERIC_CPU3=y)"
+	for symbol in CONFIG_MINTEL_CPU_V3 CONFIG_MAMD_CPU_V3 CONFIG_GENERIC_CPU_V3; do
+		same "$symbol 3 -" "$(declares $symbol=y)"
+	done
 	same "CONFIG_MZEN4 4 -" "$(declares '# CONFIG_MZEN is not set\r\nCONFIG_MZEN4=y\r')"
 	same "CONFIG_X86_NATIVE_CPU - -" "$(declares CONFIG_X86_NATIVE_CPU=y)"
 	same "CONFIG_X86_64_VERSION 2 CONFIG_X86_64_VERSION means x86-64-v2, but the code needs bmi1 \

@@ -1,4 +1,4 @@
-/* One or two CSV files, through to the report. The bits of the first byte are the options. */
+/* One or two CSVs or tools' files, through to the report. The first byte holds the options. */
 #include "host/base/base.h"
 #include "host/report/report.h"
 #include "tests/fuzz/harness.h"
@@ -11,6 +11,8 @@ enum {
 	DECIMAL_COMMA = 8,
 	BY_NUMBER = 16,
 	WITH_BASELINE = 32,
+	FROM_TOOLS = 64,
+	INFER_BETTER = 128,
 };
 
 enum exit_status fuzz_one(struct bytes input)
@@ -24,7 +26,7 @@ enum exit_status fuzz_one(struct bytes input)
 		.value = bits & BY_NUMBER ? "#2" : "value",
 		.boot = bits & WITH_BOOT ? "boot" : NULL,
 		.baseline = bits & WITH_BASELINE ? "b" : NULL,
-		.better = bits & HIGHER_IS_BETTER ? "higher" : NULL,
+		.better = bits & HIGHER_IS_BETTER ? "higher" : bits & INFER_BETTER ? NULL : "lower",
 		.decimal = bits & DECIMAL_COMMA ? ',' : 0,
 	};
 
@@ -35,7 +37,7 @@ enum exit_status fuzz_one(struct bytes input)
 	do
 		xadd(&paths, fuzz_file((enum fuzz_file)paths.count, fuzz_part(&input)));
 	while (input.size && paths.count < FUZZ_FILES);
-	if (csv_import(&paths, &options, &study))
+	if (bits & FROM_TOOLS ? tools_import(&paths, NULL, &study) : csv_import(&paths, &options, &study))
 		return EXIT_ERROR;
 	report_add_study(&report, &study);
 	return fuzz_write_report(&report);

@@ -184,7 +184,8 @@ static void find_unchecked(struct court *court, const struct instruction_use *pr
 	for (size_t i = 0; i < profile->function->site_count; i++) {
 		const struct site *site = &profile->function->sites[i];
 
-		if (!may_run(court, profile, site))
+		/* A guest's driver calls its hypervisor with these, whatever CPUID says. */
+		if (!may_run(court, profile, site) || site->feature == FEATURE_VMX || site->feature == FEATURE_SVM)
 			continue;
 		if (site->traits & TRAIT_VECTOR && is_blind(court))
 			count_features(court->unguarded, profile, site);

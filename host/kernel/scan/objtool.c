@@ -13,8 +13,9 @@
 
 /* Shorter gaps in the ORC tables are the padding between functions. */
 #define SHORTEST_GAP 256
-/* Debian's kernels make under 30 calls from code that is excused from objtool. */
-#define MOST_CALLS_WITHOUT_ORC 200
+/* Weak functions that were replaced have no entries. In Debian's kernels, that is 1 call to 700. */
+#define ORC_ENTRIES_A_CALL 50
+#define FEWEST_CALLS_WITHOUT_ORC 200
 
 #define JUMPS_LEFT "static branches were left as jumps"
 
@@ -106,16 +107,17 @@ static size_t count_calls(const struct object *object, const struct hints *hints
 
 static bool orc_has_holes(const struct object *object, const struct hints *hints)
 {
+	const struct section *places = object_data(object, ".orc_unwind_ip");
 	size_t calls = 0;
 
-	for (size_t i = 1; i < hints->unwound.count && calls <= MOST_CALLS_WITHOUT_ORC; i++) {
+	for (size_t i = 1; i < hints->unwound.count; i++) {
 		struct range gap = { hints->unwound.items[i - 1].end,
 				     hints->unwound.items[i].start };
 
 		if (gap.end - gap.start >= SHORTEST_GAP)
 			calls += count_calls(object, hints, gap);
 	}
-	return calls > MOST_CALLS_WITHOUT_ORC;
+	return places && calls >= FEWEST_CALLS_WITHOUT_ORC && calls > places->bytes.size / 4 / ORC_ENTRIES_A_CALL;
 }
 
 const char *objtool_gave_up(const struct object *object, const struct hints *hints)

@@ -96,6 +96,8 @@ static int place_of_landmark(const char *name)
 static int find_reach(const struct strlist *words, struct feature_set *shown)
 {
 	int last_feature = NO_PLACE, reach = NO_PLACE;
+	/* Old kernels have a few flags in other places, and a lost row leaves a word's tail. */
+	bool from_kernel = strlist_has(words, "msr") && streq(words->items[0], "fpu");
 
 	for (size_t i = 0; i < words->count; i++) {
 		enum feature feature = feature_find(words->items[i]);
@@ -104,7 +106,7 @@ static int find_reach(const struct strlist *words, struct feature_set *shown)
 
 		if (feature == FEATURE_NONE) {
 			reach = place > reach ? place : reach;
-		} else if (place > last_feature) {
+		} else if (place > last_feature || (from_kernel && i + 1 < words->count)) {
 			last_feature = reach = place;
 		} else if (i + 1 < words->count) {
 			return NO_PLACE;

@@ -97,7 +97,8 @@ static int input_read(const char *path, struct input *input)
 	if (err)
 		return fail("can't read %s: %s", input->name, strerror(-err));
 	setup->may_be_cut = paste->ends_in_states && setup->state_count &&
-			    hint_depth(setup->states[setup->state_count - 1].hint) < hint_depth(HINT_C10);
+			    hint_depth(setup->states[setup->state_count - 1].hint) <
+				    (setup_offered_depth(setup) ? setup_offered_depth(setup) : hint_depth(HINT_C10));
 	/* Tools print much that is of no use here. */
 	if (strays.count && !paste->readout.tool_count)
 		warn("%s:%zu: passing over a line that is no PATH:VALUE (%zu in all)", input->name,

@@ -88,7 +88,11 @@ static void judge_group(struct judge *judge, enum core_kind kind)
 	say(finding, ".");
 	say_only_state(finding, judge->setup, group);
 	say_wakeups(finding, &study->window);
-	if (busy && !study->in_sweep) {
+	if (judge->setup->may_be_cut && did) {
+		finding->severity = SEVERITY_NOTE;
+		study->core_verdict = IDLE_UNKNOWN;
+		say(finding, " But deeper states may have been cut off the paste.");
+	} else if (busy && !study->in_sweep) {
 		finding->severity = SEVERITY_NOTE;
 		study->core_verdict = IDLE_UNKNOWN;
 		say(finding,

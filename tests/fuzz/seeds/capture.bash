@@ -33,3 +33,12 @@ machine driver=none msrs=0 cmdline='idle=poll "nohz=off" -- a' flags=hypervisor 
 printf '> \033[35m%s\033[m\r\n' state{0/name:POLL,1/name:C1,'1/desc:MWAIT 0x00',1/time:x} stray \
 	"$sys/modalias:cpu:type:x86,ven0000fam0006mod009A:feature:,0083" online:0-3,8 >pasted
 { printf '\xff\xfe' && iconv -t UTF-16LE pasted; } >utf-16
+
+# shellcheck source=tests/pastes.bash
+. "$TOP/tests/pastes.bash"
+for tool in turbostat_output idle_info monitor_table powertop_table pmc_core; do
+	$tool >$tool
+done
+{ pmc_core && printf '<next>' && pmc_core 7; } >two-totals
+{ powertop_table && printf '<next>' && turbostat_output; } >before-and-after
+{ echo '$ cat /proc/cmdline' && echo quiet && idle_info && whole_cpuinfo; } >prompts

@@ -28,3 +28,12 @@ printf '> %s\r\n' 'Vendor ID:   GenuineIntel' "Flags:  $flags av" "   x2 $more" 
 printf '{"lscpu": [{"field": "Vendor ID:", "data": "GenuineIntel", "children": [%s]}]}' \
 	"{\"field\": \"Flags:\", \"data\": \"$flags\"}" >json
 iconv -t UTF-16 lscpu >utf-16
+
+# shellcheck source=tests/pastes.bash
+. "$TOP/tests/pastes.bash"
+for tool in whole_cpuinfo inxi_short loader_help gcc_target; do
+	$tool >$tool
+done
+whole_cpuinfo | sed 's/ cx16.*/ cx>/' >cut
+{ whole_cpuinfo && printf '<next>' && oops; } >oops
+{ gcc_target && printf '<next>CONFIG_X86_64=y\nCONFIG_MINTEL_CPU_V3=y\n'; } >config

@@ -79,6 +79,14 @@ static bool read_line(const char *line, struct listing *listing, struct readout 
 	return true;
 }
 
+static bool may_be_cut(const char *line)
+{
+	if (after(line, "CPUidle driver: "))
+		return !strstr(line, "_idle");
+	return after(line, "Available idle states:") || after(line, "Flags/Description: ") ||
+	       after(line, "Latency: ") || (after(line, "Duration: ") && !after(line, "Duration: 0"));
+}
+
 int read_idle_info(const char *name, struct lines *lines, struct readout *readout)
 {
 	struct listing listing = { 0 };
@@ -87,8 +95,7 @@ int read_idle_info(const char *name, struct lines *lines, struct readout *readou
 	for (size_t i = 0; i < lines->count; i++) {
 		char *line = lines->items[i];
 
-		if (found && lines->ends_open && i + 1 == lines->count && !streq(line, "Duration: 0") &&
-		    *line && !strchr("`/", *line)) {
+		if (lines->ends_open && i + 1 == lines->count && may_be_cut(line)) {
 			warn(LAST_LINE_OPEN, name, i + 1);
 			*line = '\0';
 		} else if (read_line(line, &listing, readout)) {

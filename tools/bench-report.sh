@@ -13,7 +13,7 @@ PATH=$(realpath "$1"):$(realpath "$1")/tests:$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-columns=(--boot boot --variant variant --metric metric --value value)
+columns=(--boot boot --variant variant --metric metric --value value --better lower)
 
 # simulate VARIANTS KEY=NUMBER...: each variant is 0.02% slower than the last.
 simulate() {

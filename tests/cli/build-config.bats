@@ -178,6 +178,9 @@ refused() {
 	sweep 'march = bonnell'
 	build 0 --config-only
 	grep -q KCFLAGS=-march=bonnell "$(fact a .log)"
+	sweep 'march = bdver2'
+	build 0 --config-only
+	grep -q 'KCFLAGS=-march=bdver2 .*-mno-tbm' "$(fact a .log)"
 }
 
 @test "the base can be the running kernel's config" {

@@ -5,7 +5,7 @@ load ../common
 load ../pastes
 load ../idle/idle
 
-# cpu STATUS FILE, and check STATUS ARGUMENT...: for "is" to look at.
+# answers STATUS ARGUMENT...: runs a command, for "is" to look at.
 answers() {
 	local got=0
 	bootvet "${@:2}" --json >out.json 2>err || got=$?

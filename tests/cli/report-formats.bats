@@ -89,6 +89,6 @@ $ODD_NAME/slot 15: Failure" "$(grep Failure cases)"
 	holds "$output" "Unable to mount"
 	same "Testing complete. Ran 19 tests: passed: 14, failed: 1, skipped: 4" "$(read_ktap)"
 	printf '%s\n' k,v a,1 a,1.1 b,5 b,5.1 >in.csv
-	report 0 in.csv --variant k --value v --format ktap
+	report 0 in.csv --variant k --value v --better lower --format ktap
 	same "Testing complete. Ran 2 tests: passed: 1, skipped: 1" "$(read_ktap)"
 }

@@ -41,9 +41,9 @@ refused() {
 @test "a CSV that is too large, or has too long a line" {
 	printf '%s\n' k,v a,1 >in.csv
 	head -c 2M /dev/zero | tr '\0' , >>in.csv
-	refused "in.csv:3: too long" in.csv --variant k --value v
+	refused "in.csv:3: too long" in.csv --variant k --value v --better lower
 	truncate -s 1025M in.csv
-	refused "a CSV may have 1 GiB" in.csv --variant k --value v
+	refused "a CSV may have 1 GiB" in.csv --variant k --value v --better lower
 }
 
 @test "a packed log that is cut short gives what it has" {

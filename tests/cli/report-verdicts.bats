@@ -38,7 +38,7 @@ overall='.comparisons[0].overall'
 		printf 'b,%s\n' 10.6 10.3 10.9 10.5 10.4
 		printf 'c,%s\n' 9.9 10.1 9.6
 	} >in.csv
-	report 0 in.csv --variant k --value v --json
+	report 0 in.csv --variant k --value v --better lower --json
 	near 9.5172414 1e-5 '.metrics[0].anova.f'
 	near 0.0159078 1e-6 '.metrics[0].pairs[0].p'
 	near 0.0041643 1e-6 '.metrics[0].pairs[2].p'
@@ -93,11 +93,11 @@ overall='.comparisons[0].overall'
 @test "verdicts are corrected for the number of metrics, and p is not" {
 	printf 'm,k,v\n' >in.csv
 	printf 'x,%s\n' a,100 a,101 a,102 a,103 b,103 b,104 b,105 b,106 >>in.csv
-	report 0 in.csv --metric m --variant k --value v --json
+	report 0 in.csv --metric m --variant k --value v --better lower --json
 	is '["slower"]' "$verdicts"
 	p=$(jq '.metrics[0].pairs[0].p' out)
 	printf '%s\n' {y,z,w},{a,b},{1,2} >>in.csv
-	report 0 in.csv --metric m --variant k --value v --json
+	report 0 in.csv --metric m --variant k --value v --better lower --json
 	is "[\"inconclusive\",$p]" '.metrics[0].pairs[0] | [.verdict, .p]'
 }
 
@@ -145,11 +145,11 @@ overall='.comparisons[0].overall'
 @test "values with no spread, zeros and negative values give no nonsense" {
 	printf 'm,k,v\n' >in.csv
 	printf '%s\n' zero,{a,b},{0,0} fixed,a,{5,5} fixed,b,{6,6} minus,a,{-10,-10.1} minus,b,{-5,-5.1} >>in.csv
-	report 0 in.csv --metric m --variant k --value v --json
+	report 0 in.csv --metric m --variant k --value v --better lower --json
 	is '[["same",null],["slower",20],["slower",50]]' \
 		'[.metrics[].pairs[0] | [.verdict, (.change | if . then round else . end)]]'
 	for format in text html; do
-		report 0 in.csv --metric m --variant k --value v --format $format
+		report 0 in.csv --metric m --variant k --value v --better lower --format $format
 		run ! grep -wi 'nan\|inf' out
 	done
 }

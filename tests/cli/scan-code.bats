@@ -274,7 +274,7 @@ branch() {
 @test "TBM fails even on a CPU that has it, and the advised flags leave it out" {
 	stripped_kernel gcc -O2 -march=bdver2
 	run -1 bootvet check vmlinux --cpu bdver2
-	holds "$output" "add -mno-tbm"
+	holds "$output" "objtool gave up on it"
 	for march in bdver2 bdver3 bdver4; do
 		read -ra flags < <(bootvet cpu --cpu $march --json | jq -r .flags)
 		stripped_kernel gcc -O2 "${flags[@]}"

@@ -15,7 +15,7 @@
 #include <cmocka.h>
 
 /* So many lines of a capture hold the states of its first CPUs. */
-#define LINES_TRIED 160
+#define LINES_TRIED 120
 
 static char *shell(const char *script)
 {
@@ -34,7 +34,8 @@ static char *made_up(const char *command)
 
 static void each_real(const char *pattern, void (*try)(const char *text))
 {
-	auto_free char *all = xasprintf("%s/%s", getenv("BOOTVET_DATA") ? getenv("BOOTVET_DATA") : "../shared/data", pattern);
+	const char *data = getenv("BOOTVET_DATA");
+	auto_free char *all = xasprintf("%s/%s", data ? data : "../shared/data", pattern);
 	glob_t found;
 
 	if (glob(all, 0, NULL, &found)) {

@@ -8,6 +8,9 @@
 /* A config packs to under 100 KiB, and a kernel to more than this. */
 #define LARGEST_PACKED_CONFIG (256 * KIB)
 
+static int (*const readers[])(const char *name, const char *text, const struct cpu *cpu,
+			      struct clue *clue) = { clue_read_oops, clue_read_config };
+
 /* As /proc/config.gz is. */
 static char *read_packed_config(const char *path)
 {
@@ -53,16 +56,15 @@ int clue_read(const char *path, const struct cpu *cpu, struct clue *clue)
 {
 	const char *name = streq(path, "-") ? "standard input" : path;
 	auto_free char *text = NULL;
-	int err;
+	int err = -ENOMSG;
 
 	*clue = (struct clue){ 0 };
 	if (read_text(path, &text))
 		return failure();
 	if (!text)
 		return -ENOMSG;
-	err = clue_read_oops(name, text, cpu, clue);
-	if (err == -ENOMSG)
-		err = clue_read_config(name, text, cpu, clue);
+	for (size_t i = 0; err == -ENOMSG && i < ARRAY_SIZE(readers); i++)
+		err = readers[i](name, text, cpu, clue);
 	return err == -ENOMSG ? fail("%s is of an unknown format; " ADVICE, name) : err;
 }
 

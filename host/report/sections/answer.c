@@ -61,7 +61,7 @@ static void describe_csv(const struct section_context *context)
 {
 	const struct study *study = &context->comparison->study;
 
-	page_paragraph(context->page, "%u variant%s and %u metric%s, from a CSV.",
+	page_paragraph(context->page, "%u variant%s and %u metric%s, from imported measurements.",
 		       study->variant_count, PLURAL(study->variant_count), study->metric_count,
 		       PLURAL(study->metric_count));
 }

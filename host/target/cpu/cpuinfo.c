@@ -89,11 +89,19 @@ static char *take_flags(const char *first, char **rest)
 /* Whether what the list leaves open could change the level, or else the best -march. */
 static bool matters(struct processor core, struct feature_set open, bool level_only)
 {
+	const struct march *best = level_only ? NULL : march_best(&core, MARCH_ANY);
 	struct processor most = core;
 
 	most.has = feature_set_or(core.has, open);
-	return feature_set_level_met(most.has) != feature_set_level_met(core.has) ||
-	       (!level_only && march_best(&most, MARCH_ANY) != march_best(&core, MARCH_ANY));
+	if (feature_set_level_met(most.has) != feature_set_level_met(core.has))
+		return true;
+	for (const struct march *march = march_table; !level_only && march->name; march++) {
+		most.has = feature_set_or(core.has, feature_set_and(open, march_features(march)));
+		if (!feature_set_covers(core.has, most.has) && march_is_not_ruled_out(march, &most) &&
+		    march_best(&most, MARCH_ANY) != best)
+			return true;
+	}
+	return false;
 }
 
 /* A list is closed if another line of its tool follows, so that the paste doesn't end within it. */

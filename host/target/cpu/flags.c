@@ -58,6 +58,8 @@ static const char *const implications[][2] = {
 	{ "ssse3", "sse3" },
 	{ "sse4_1", "ssse3" },
 	{ "sse4_2", "lm sse4_1 lahf_lm" },
+	{ "ssse3 pclmulqdq", "sse4_2 popcnt" },
+	{ "ssse3 rdrand", "sse4_2 popcnt" },
 	{ "avx", "sse4_2 popcnt cx16 xsave" },
 	{ "avx2", "avx" },
 	{ "fma", "avx f16c" },

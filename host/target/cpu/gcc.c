@@ -64,11 +64,12 @@ static void use_name(const struct options *options, struct cpu *cpu)
 	cpu->partial = !cpu_level(cpu, &level);
 	if (!march)
 		return;
-	snprintf(cpu->processor.vendor, sizeof(cpu->processor.vendor), "%s", march_vendor(march));
 	snprintf(cpu->processor.model, sizeof(cpu->processor.model), "GCC's %s", march->name);
-	if (!cpu->partial && level == feature_set_level_met(march_features(march)) &&
-	    march_is_not_ruled_out(march, &cpu->processor))
-		cpu->named = march;
+	if (cpu->partial || level != feature_set_level_met(march_features(march)) ||
+	    !march_is_not_ruled_out(march, &cpu->processor))
+		return;
+	cpu->named = march;
+	snprintf(cpu->processor.vendor, sizeof(cpu->processor.vendor), "%s", march_vendor(march));
 }
 
 int cpu_read_gcc(const char *path, const char *text, struct cpu *cpu)

@@ -81,6 +81,8 @@ static bool is_safe_at_end(const char *line)
 	hint = strstr(value, "MWAIT 0x");
 	if (streq(file, "desc"))
 		return hint && strlen(hint) >= strlen("MWAIT 0x00");
+	if (streq(file, "name"))
+		return strstr(value, "_ACPI") || streq(value, "C10");
 	if (streq(file, "current_driver"))
 		return is_one_of(value, strlen(value), "|intel_idle|acpi_idle|haltpoll|none|");
 	return *value && !strchr(file, '@') &&

@@ -19,8 +19,10 @@ static void list_culprits(const struct check *check, struct strlist *paths)
 		const struct scan_module *module = &check->scan->modules[i];
 
 		if (module->vector_leak || module->objtool ||
-		    !feature_set_is_empty(feature_set_and(module->needs, check->judgement->missing)) ||
-		    !feature_set_is_empty(feature_set_and(module->unproven, check->judgement->undecided)))
+		    !feature_set_is_empty(
+			    feature_set_and(module->needs, check->judgement->missing)) ||
+		    !feature_set_is_empty(
+			    feature_set_and(module->unproven, check->judgement->undecided)))
 			xadd(paths, module->path);
 	}
 }

@@ -74,7 +74,8 @@ static int study_live(const struct arguments *arguments, struct idle_study *stud
 	return err ? fail("can't measure this machine: %s", strerror(-err)) : 0;
 }
 
-static void print_studies(const struct idle_study *study, const struct idle_study *before, bool json)
+static void print_studies(const struct idle_study *study, const struct idle_study *before,
+			  bool json)
 {
 	if (json) {
 		json_t *root = study_json(study);
@@ -129,7 +130,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		return EXIT_ERROR;
 	}
 	if (read_demands(&given, &demands) ||
-	    (captures.count ? study_from_captures(&captures, &study, &before) : study_live(&given, &study)))
+	    (captures.count ? study_from_captures(&captures, &study, &before)
+			    : study_live(&given, &study)))
 		return EXIT_ERROR;
 	study_judge(&study, &demands);
 	if (before.setup.cpus)

@@ -102,7 +102,8 @@ static void explain_leak(const struct scan_result *scan, struct check_result *ju
 	judgement->evidence = scan_evidence_text(&scan->vector_leak, "vector");
 	judgement->fix =
 		xstrdup("rebuild with no -m flag after the kernel's own -mno-sse -mno-avx; "
-			"distcc and icecream turn -march=native into such flags; hand-written code belongs between kernel_fpu_begin() and kernel_fpu_end()");
+			"distcc and icecream turn -march=native into such flags; hand-written code "
+			"belongs between kernel_fpu_begin() and kernel_fpu_end()");
 }
 
 static void explain_objtool(const struct scan_result *scan, struct check_result *judgement)
@@ -125,9 +126,9 @@ static void explain_unknown(const struct scan_result *scan, struct check_result 
 	if (feature_set_covers(scan->unproven, judgement->undecided)) {
 		enum feature feature = weightiest(scan, judgement->undecided);
 
-		judgement->reason =
-			xasprintf("a module uses %s, which the CPU may lack, and has no check for it",
-				  feature_set_format(judgement->undecided, &names));
+		judgement->reason = xasprintf(
+			"a module uses %s, which the CPU may lack, and has no check for it",
+			feature_set_format(judgement->undecided, &names));
 		judgement->evidence =
 			scan_evidence_text(&scan->evidence[feature], feature_name(feature));
 		judgement->fix = xstrdup("make sure that whatever calls the module tests the CPU");

@@ -125,7 +125,7 @@ struct scan_declared {
 	char *symbol;	    /* such as "CONFIG_GENERIC_CPU3"; NULL if there is no config or none */
 	unsigned int level; /* 0 where the symbol doesn't say, as with CONFIG_X86_NATIVE_CPU */
 	struct feature_set allows; /* all that its -march enables */
-	char *disagreement; /* a sentence, if the code says otherwise; else NULL */
+	char *disagreement;	   /* a sentence, if the code says otherwise; else NULL */
 };
 
 struct scan_result {
@@ -138,7 +138,7 @@ struct scan_result {
 	struct feature_set kernel_needs; /* the same, of the kernel alone */
 	struct feature_set guarded;	 /* used only behind run-time checks */
 	struct feature_set unproven; /* of those, what a module uses with no check to be found */
-	unsigned int level;		 /* of needs: 1 to 4; 0 if unknown */
+	unsigned int level;	     /* of needs: 1 to 4; 0 if unknown */
 	struct scan_declared declared;
 	/* For each feature in needs or guarded. The example is the kernel's own if it has one. */
 	struct scan_evidence evidence[FEATURE_COUNT];
@@ -173,7 +173,8 @@ void scan_result_free(struct scan_result *result);
 bool scan_is_broken(const struct scan_result *result);
 
 #define OBJTOOL_FIX \
-	"mend what objtool's warnings in the build's log name; after -march=bdver2 to bdver4, add " \
+	"mend what objtool's warnings in the build's log name; after -march=bdver2 to bdver4, " \
+	"add " \
 	"-mno-tbm"
 
 #define auto_scan_result __attribute__((cleanup(scan_result_free)))
@@ -258,7 +259,8 @@ struct clue {
 	char *function, *module;
 };
 
-/* "-" is standard input. Gives -ENOMSG, silently, if the file is no text; else says what is wrong. */
+/* "-" is standard input. Gives -ENOMSG, silently, if the file is no text; else says what is wrong.
+ */
 int clue_read(const char *path, const struct cpu *cpu, struct clue *clue);
 void clue_free(struct clue *clue);
 

@@ -327,8 +327,10 @@ static bool has_frame(const char *text, size_t size)
 	const char *end = text + size;
 	char id[9];
 
-	for (; (text = memmem(text, (size_t)(end - text), FRAME_MARK, strlen(FRAME_MARK))); text++) {
-		auto_free char *start = xasprintf("%.*s", (int)(end - text < 32 ? end - text : 32), text);
+	for (; (text = memmem(text, (size_t)(end - text), FRAME_MARK, strlen(FRAME_MARK)));
+	     text++) {
+		auto_free char *start =
+			xasprintf("%.*s", (int)(end - text < 32 ? end - text : 32), text);
 
 		if (sscanf(start, FRAME_MARK "%*[0-9] %8[0-9a-f]", id) == 1 && strlen(id) == 8)
 			return true;

@@ -70,9 +70,9 @@ bool march_kconfig_is_upstream(const struct march *march);
 
 struct cpu {
 	struct processor processor;
-	const char *source;	   /* as "bootvet cpu --json" gives it, or "qemu" */
-	const struct march *named; /* where the source is or gives a -march name */
-	bool partial;		   /* the source is, or may be, a part of a longer list */
+	const char *source;	    /* as "bootvet cpu --json" gives it, or "qemu" */
+	const struct march *named;  /* where the source is or gives a -march name */
+	bool partial;		    /* the source is, or may be, a part of a longer list */
 	unsigned int highest_level; /* where the source tells that, but not the features; else 0 */
 };
 
@@ -81,7 +81,8 @@ int cpu_open(const char *what, struct cpu *cpu);
 
 /* False where the source leaves a feature open that would raise the level. */
 bool cpu_level(const struct cpu *cpu, unsigned int *level);
-/* The name to build with: the given one, else the best. NULL below x86-64, or if too little shows. */
+/* The name to build with: the given one, else the best. NULL below x86-64, or if too little shows.
+ */
 const struct march *cpu_march(const struct cpu *cpu, enum march_limit limit);
 /* "Intel Pentium G4400 (x86-64-v2)", in new memory. */
 char *cpu_title(const struct cpu *cpu);

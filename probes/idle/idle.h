@@ -211,7 +211,7 @@ struct idle_package {
 
 struct idle_setup {
 	bool live;
-	bool whole; /* what it doesn't show, the machine doesn't have */
+	bool whole;	 /* what it doesn't show, the machine doesn't have */
 	bool may_be_cut; /* a paste ends within its list of states, and deeper ones may follow */
 
 	char vendor[16], brand[64]; /* empty if not known, as are the texts below */

@@ -26,7 +26,9 @@ enum exit_status fuzz_one(struct bytes input)
 		.value = bits & BY_NUMBER ? "#2" : "value",
 		.boot = bits & WITH_BOOT ? "boot" : NULL,
 		.baseline = bits & WITH_BASELINE ? "b" : NULL,
-		.better = bits & HIGHER_IS_BETTER ? "higher" : bits & INFER_BETTER ? NULL : "lower",
+		.better = bits & HIGHER_IS_BETTER ? "higher"
+			  : bits & INFER_BETTER	  ? NULL
+						  : "lower",
 		.decimal = bits & DECIMAL_COMMA ? ',' : 0,
 	};
 
@@ -37,7 +39,8 @@ enum exit_status fuzz_one(struct bytes input)
 	do
 		xadd(&paths, fuzz_file((enum fuzz_file)paths.count, fuzz_part(&input)));
 	while (input.size && paths.count < FUZZ_FILES);
-	if (bits & FROM_TOOLS ? tools_import(&paths, NULL, &study) : csv_import(&paths, &options, &study))
+	if (bits & FROM_TOOLS ? tools_import(&paths, NULL, &study)
+			      : csv_import(&paths, &options, &study))
 		return EXIT_ERROR;
 	report_add_study(&report, &study);
 	return fuzz_write_report(&report);

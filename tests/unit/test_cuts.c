@@ -74,7 +74,8 @@ static void cut_flags(const char *text)
 	const char *vendor = strstr(text, "AuthenticAMD") ? "AuthenticAMD" : "GenuineIntel";
 	const char *flags = strstr(text, ": fpu ");
 	int length = flags ? (int)strcspn(flags, "\n") : 0;
-	auto_free char *all = xasprintf("vendor_id: %s\nflags%.*s", vendor, length, flags ? flags : "");
+	auto_free char *all =
+		xasprintf("vendor_id: %s\nflags%.*s", vendor, length, flags ? flags : "");
 	struct cpu whole = { 0 };
 
 	if (!flags)
@@ -88,10 +89,10 @@ static void cut_flags(const char *text)
 	/* lscpu's rows, on a terminal of 80 or 120 columns. */
 	for (int width = 55; width < 100; width += 40) {
 		for (int start = width; start < length; start += width) {
-			auto_free char *holed =
-				xasprintf("Flags%.*s\n%.*s\nL1d: 32 KiB\n", start, flags,
-					  start + width < length ? length - start - width : 0,
-					  flags + (start + width < length ? start + width : length));
+			auto_free char *holed = xasprintf(
+				"Flags%.*s\n%.*s\nL1d: 32 KiB\n", start, flags,
+				start + width < length ? length - start - width : 0,
+				flags + (start + width < length ? start + width : length));
 
 			compare_cpus(&whole, holed, false);
 		}
@@ -134,7 +135,8 @@ static void compare_studies(const struct idle_study *whole, const char *text, co
 	if (!study_text(text, &part))
 		return;
 	for (size_t i = 0; i < part.finding_count; i++)
-		if (part.findings[i].severity != SEVERITY_NOTE && !has_finding(whole, &part.findings[i]))
+		if (part.findings[i].severity != SEVERITY_NOTE &&
+		    !has_finding(whole, &part.findings[i]))
 			fail_msg("at \"%.70s\": %s", place, part.findings[i].message);
 	if ((part.setup.table != TABLE_NONE && part.setup.table != whole->setup.table) ||
 	    (part.setup.driver[0] && !streq(part.setup.driver, whole->setup.driver)) ||
@@ -155,7 +157,8 @@ static void cut_idle(const char *text)
 		const char *next = line + length + (line[length] != '\0');
 		auto_free char *holed = xasprintf("%.*s%s", start, text, next);
 
-		for (int end = length > 8 ? length - 8 : 0; end <= length + 1; end += end < length - 2 ? 3 : 1) {
+		for (int end = length > 8 ? length - 8 : 0; end <= length + 1;
+		     end += end < length - 2 ? 3 : 1) {
 			auto_free char *prefix = xasprintf("%.*s", start + end, text);
 
 			compare_studies(&whole, prefix, line);

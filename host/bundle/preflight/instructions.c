@@ -78,7 +78,8 @@ static struct feature_set inspect_module(struct inspection *inspection, const ch
 		return (struct feature_set){ 0 };
 	}
 	scan.needs = feature_set_minus(scan.needs, inspection->scan->needs);
-	if (!feature_set_is_empty(feature_set_or(scan.needs, scan.unproven)) || scan_is_broken(&scan))
+	if (!feature_set_is_empty(feature_set_or(scan.needs, scan.unproven)) ||
+	    scan_is_broken(&scan))
 		weigh(inspection, what, &scan, cpu);
 	return scan.needs;
 }

@@ -29,8 +29,8 @@ static void explain_doubt(const char *name, const struct cpu *cpu, struct clue *
 	if (!declared->symbol)
 		clue->judgement.reason = xstrdup("it declares nothing above x86-64, but " NO_PROOF);
 	else if (!declared->level)
-		clue->judgement.reason = xasprintf(
-			"%s stands for whichever CPU built the kernel", declared->symbol);
+		clue->judgement.reason =
+			xasprintf("%s stands for whichever CPU built the kernel", declared->symbol);
 	else
 		clue->judgement.reason = xasprintf("%s declares x86-64-v%u, but " NO_PROOF,
 						   declared->symbol, declared->level);

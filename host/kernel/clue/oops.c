@@ -43,8 +43,9 @@ static bool read_code(const char *text, struct oops *oops)
 
 static bool is_deliberate(const struct oops *oops)
 {
-	return oops->decoded && (starts_with(oops->instruction.mnemonic, "ud") ||
-				 oops->instruction.feature == FEATURE_NONE) &&
+	return oops->decoded &&
+	       (starts_with(oops->instruction.mnemonic, "ud") ||
+		oops->instruction.feature == FEATURE_NONE) &&
 	       !oops->instruction.vector;
 }
 
@@ -67,7 +68,9 @@ static bool find_oops(const char *text, struct oops *best)
 		length = strcspn(text, "\n");
 		if (after(text, length, "invalid opcode: ") || after(text, length, " [#") ||
 		    after(text, length, "WARNING: "))
-			oops = (struct oops){ .has_heading = true, .invalid_opcode = after(text, length, "invalid opcode") != NULL };
+			oops = (struct oops){ .has_heading = true,
+					      .invalid_opcode = after(text, length,
+								      "invalid opcode") != NULL };
 		if (after(text, length, "RIP: 0010:")) {
 			oops.place = after(text, length, "RIP: 0010:");
 			in_program = false;
@@ -109,11 +112,13 @@ static void explain_fault(const struct oops *oops, const struct cpu *cpu, struct
 	judgement->modules_only = clue->module;
 	feature_set_add(&clue->needs, feature);
 	if (oops->instruction.vector) {
-		judgement->reason = xstrdup("it is a vector instruction: either the CPU lacks it, or "
-					    "the kernel had not turned its registers on");
-		judgement->fix = xasprintf("rebuild %swith no -m flag after the kernel's own -mno-sse "
-					   "-mno-avx; hand-written code must test for the feature",
-					   what);
+		judgement->reason =
+			xstrdup("it is a vector instruction: either the CPU lacks it, or "
+				"the kernel had not turned its registers on");
+		judgement->fix =
+			xasprintf("rebuild %swith no -m flag after the kernel's own -mno-sse "
+				  "-mno-avx; hand-written code must test for the feature",
+				  what);
 		return;
 	}
 	judgement->missing = clue->needs;
@@ -124,9 +129,10 @@ static void explain_fault(const struct oops *oops, const struct cpu *cpu, struct
 	    !streq(cpu->source, "host"))
 		judgement->fix = check_rebuild_advice(what, cpu);
 	else
-		judgement->fix = xasprintf("rebuild %swith the flags that \"bootvet cpu\" advises on "
-					   "that machine",
-					   what);
+		judgement->fix =
+			xasprintf("rebuild %swith the flags that \"bootvet cpu\" advises on "
+				  "that machine",
+				  what);
 }
 
 /* Why the oops shows no missing feature; NULL if it shows one. */
@@ -140,7 +146,8 @@ static const char *find_doubt(const struct oops *oops)
 	if (is_deliberate(oops))
 		return "every x86-64 CPU has that instruction, so the fault has another cause";
 	if (!oops->has_heading)
-		return "the oops's first line is missing, so the fault may have another cause; paste "
+		return "the oops's first line is missing, so the fault may have another cause; "
+		       "paste "
 		       "it from \"invalid opcode\" on";
 	return oops->invalid_opcode ? NULL : "the fault is no invalid opcode, so the CPU knew it";
 }
@@ -151,7 +158,8 @@ int clue_read_oops(const char *name, const char *text, const struct cpu *cpu, st
 
 	if (!find_oops(text, &oops))
 		return strstr(text, "invalid opcode: ") || strstr(text, "RIP: 0010:")
-			       ? fail("%s has an oops, but no \"Code:\" line with a byte in <>; paste "
+			       ? fail("%s has an oops, but no \"Code:\" line with a byte in <>; "
+				      "paste "
 				      "that line whole",
 				      name)
 			       : -ENOMSG;

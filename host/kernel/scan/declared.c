@@ -13,11 +13,10 @@ static const struct {
 	{ "CONFIG_GENERIC_CPU2=y", "x86-64-v2" },   { "CONFIG_GENERIC_CPU3=y", "x86-64-v3" },
 	{ "CONFIG_GENERIC_CPU4=y", "x86-64-v4" },   { "CONFIG_X86_64_VERSION=1", "x86-64" },
 	{ "CONFIG_X86_64_VERSION=4", "x86-64-v4" }, { "CONFIG_MICELAKE=y", "icelake-client" },
-	{ "CONFIG_MINTEL_CPU_V2=y", "x86-64-v2" }, { "CONFIG_MAMD_CPU_V2=y", "x86-64-v2" },
-	{ "CONFIG_MINTEL_CPU_V3=y", "x86-64-v3" }, { "CONFIG_MAMD_CPU_V3=y", "x86-64-v3" },
-	{ "CONFIG_MINTEL_CPU_V4=y", "x86-64-v4" }, { "CONFIG_MAMD_CPU_V4=y", "x86-64-v4" },
-	{ "CONFIG_GENERIC_CPU_V2=y", "x86-64-v2" },
-	{ "CONFIG_GENERIC_CPU_V3=y", "x86-64-v3" },
+	{ "CONFIG_MINTEL_CPU_V2=y", "x86-64-v2" },  { "CONFIG_MAMD_CPU_V2=y", "x86-64-v2" },
+	{ "CONFIG_MINTEL_CPU_V3=y", "x86-64-v3" },  { "CONFIG_MAMD_CPU_V3=y", "x86-64-v3" },
+	{ "CONFIG_MINTEL_CPU_V4=y", "x86-64-v4" },  { "CONFIG_MAMD_CPU_V4=y", "x86-64-v4" },
+	{ "CONFIG_GENERIC_CPU_V2=y", "x86-64-v2" }, { "CONFIG_GENERIC_CPU_V3=y", "x86-64-v3" },
 	{ "CONFIG_GENERIC_CPU_V4=y", "x86-64-v4" },
 };
 

@@ -49,14 +49,16 @@ static void read_references(struct tracer *tracer, const struct section *table)
 	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
 		struct reference reference = {
 			.address = MODULE_ADDRESS(header.sh_info, relocation.r_offset),
-			.name = object_symbol(tracer->object, GELF_R_SYM(relocation.r_info), &symbol),
+			.name = object_symbol(tracer->object, GELF_R_SYM(relocation.r_info),
+					      &symbol),
 		};
 
 		if (!reference.name)
 			continue;
 		if (symbol.st_shndx != SHN_UNDEF)
-			reference.target = MODULE_ADDRESS(
-				symbol.st_shndx, symbol.st_value + (uint64_t)relocation.r_addend + 4);
+			reference.target =
+				MODULE_ADDRESS(symbol.st_shndx,
+					       symbol.st_value + (uint64_t)relocation.r_addend + 4);
 		array_add(&tracer->references, reference);
 	}
 }
@@ -177,7 +179,8 @@ static void start_at_borrowers(struct tracer *tracer)
 {
 	for (size_t i = 0; i < tracer->references.count; i++) {
 		const struct reference *reference = &tracer->references.items[i];
-		const struct symbol *function = object_symbol_at(tracer->object, reference->address);
+		const struct symbol *function =
+			object_symbol_at(tracer->object, reference->address);
 
 		if (function && begins(reference->name))
 			array_add(&tracer->paths, (struct path){ function->address, false });

@@ -46,11 +46,13 @@ static json_t *modules_json(const struct scan_result *result)
 	for (size_t i = 0; i < result->module_count; i++) {
 		const struct scan_module *module = &result->modules[i];
 
-		json_array_append_new(modules,
-				      json_pack("{so so so sb so so}", "path", json_text(module->path),
-						"needs", json_of_features(module->needs),
-"unproven", json_of_features(module->unproven), "vector_leak", module->vector_leak, "objtool", json_text(module->objtool), "evidence",
-						evidence_json(&module->evidence)));
+		json_array_append_new(
+			modules,
+			json_pack("{so so so sb so so}", "path", json_text(module->path), "needs",
+				  json_of_features(module->needs), "unproven",
+				  json_of_features(module->unproven), "vector_leak",
+				  module->vector_leak, "objtool", json_text(module->objtool),
+				  "evidence", evidence_json(&module->evidence)));
 	}
 	return modules;
 }
@@ -71,7 +73,8 @@ json_t *scan_json(const char *kernel, const struct scan_result *result)
 		{ "kernel_needs", json_of_features(result->kernel_needs) },
 		{ "guarded", json_of_features(result->guarded) },
 		{ "unproven", json_of_features(result->unproven) },
-		{ "objtool", json_text(result->objtool ? result->objtool : result->module_objtool) },
+		{ "objtool",
+		  json_text(result->objtool ? result->objtool : result->module_objtool) },
 		{ "declared", scan_declared_json(&result->declared) },
 		{ "disagreement", json_text(result->declared.disagreement) },
 		{ "vector_leak", evidence_json(&result->vector_leak) },

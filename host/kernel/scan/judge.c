@@ -185,7 +185,8 @@ static void find_unchecked(struct court *court, const struct instruction_use *pr
 		const struct site *site = &profile->function->sites[i];
 
 		/* A guest's driver calls its hypervisor with these, whatever CPUID says. */
-		if (!may_run(court, profile, site) || site->feature == FEATURE_VMX || site->feature == FEATURE_SVM)
+		if (!may_run(court, profile, site) || site->feature == FEATURE_VMX ||
+		    site->feature == FEATURE_SVM)
 			continue;
 		if (site->traits & TRAIT_VECTOR && is_blind(court))
 			count_features(court->unguarded, profile, site);
@@ -275,7 +276,8 @@ static void open_court(struct court *court, const struct walk *walk)
 	}
 	court->checks_cpu = traits & TRAIT_CPUID || court->hints->reads_features;
 	court->saves_vectors = traits & TRAIT_SAVES_VECTORS || court->hints->borrows_fpu;
-	/* Code with floating-point numbers, as amdgpu's, borrows the registers many calls earlier. */
+	/* Code with floating-point numbers, as amdgpu's, borrows the registers many calls earlier.
+	 */
 	if (court->object->is_module && traits & TRAIT_VECTOR &&
 	    !(traits & (TRAIT_FLOAT | TRAIT_SAVES_VECTORS)) && !court->hints->manages_fpu)
 		fpu_find_bare(court->object, &court->bare);

@@ -109,8 +109,9 @@ static void list_if_demanding(struct scan_result *result, const struct scan_judg
 		.needs = feature_set_minus(judgement->needs, result->kernel_needs),
 		.unproven = feature_set_minus(judgement->unproven, result->kernel_needs),
 		.vector_leak = judgement->vector_leak.instructions > 0,
-		.objtool = judgement->objtool ? judgement->objtool
-					      : objtool_cannot_decode(result->release, judgement->needs),
+		.objtool = judgement->objtool
+				   ? judgement->objtool
+				   : objtool_cannot_decode(result->release, judgement->needs),
 	};
 	const struct tally *commonest = &judgement->vector_leak;
 

@@ -117,7 +117,8 @@ static bool orc_has_holes(const struct object *object, const struct hints *hints
 		if (gap.end - gap.start >= SHORTEST_GAP)
 			calls += count_calls(object, hints, gap);
 	}
-	return places && calls >= FEWEST_CALLS_WITHOUT_ORC && calls > places->bytes.size / 4 / ORC_ENTRIES_A_CALL;
+	return places && calls >= FEWEST_CALLS_WITHOUT_ORC &&
+	       calls > places->bytes.size / 4 / ORC_ENTRIES_A_CALL;
 }
 
 const char *objtool_gave_up(const struct object *object, const struct hints *hints)

@@ -44,7 +44,8 @@ static void print_answer(const char *kernel, const struct scan_result *result)
 	if (result->vector_leak.instructions)
 		xappend(&answer, ", and has vector instructions in ordinary code");
 	if (result->objtool || result->module_objtool)
-		xappend(&answer, ", and objtool gave up on %s", result->objtool ? "it" : "a module");
+		xappend(&answer, ", and objtool gave up on %s",
+			result->objtool ? "it" : "a module");
 	print_wrapped("", 0, "%s", answer);
 }
 
@@ -115,8 +116,10 @@ void scan_print(const char *kernel, const struct scan_result *result, bool verbo
 	print_evidence("evidence", result, result->needs);
 	if (result->vector_leak.instructions) {
 		evidence_row("leak", &result->vector_leak, "vector");
-		row("fix", "they fault or corrupt programs on any CPU; rebuild with no -msse or "
-			   "-mavx flag, and with no -march=native through a distributed compiler; hand-written code belongs between kernel_fpu_begin() and kernel_fpu_end()");
+		row("fix",
+		    "they fault or corrupt programs on any CPU; rebuild with no -msse or "
+		    "-mavx flag, and with no -march=native through a distributed compiler; "
+		    "hand-written code belongs between kernel_fpu_begin() and kernel_fpu_end()");
 	}
 	if (result->objtool || result->module_objtool) {
 		row("objtool", result->objtool ? result->objtool : result->module_objtool);

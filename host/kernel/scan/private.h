@@ -84,9 +84,9 @@ struct tally {
 
 struct scan_judgement {
 	struct feature_set needs;
-	struct feature_set used; /* needed or guarded */
+	struct feature_set used;     /* needed or guarded */
 	struct feature_set unproven; /* neither needed, nor is there a check to be found */
-	const char *objtool; /* see objtool_gave_up() */
+	const char *objtool;	     /* see objtool_gave_up() */
 	/* For a feature that is needed, only the instructions that make it so. */
 	struct tally tallies[FEATURE_COUNT];
 	struct tally vector_leak;
@@ -154,11 +154,11 @@ struct hints {
 	ARRAY_OF(struct feature_test) tests; /* by address */
 
 	/* Of a module: */
-	bool reads_features; /* it asks the kernel what the CPU has */
+	bool reads_features;   /* it asks the kernel what the CPU has */
 	bool patches_features; /* it has a static_cpu_has(), of any feature */
-	bool borrows_fpu;    /* it calls kernel_fpu_begin() or the like */
-	bool manages_fpu; /* it does so in another way, as KVM does */
-	bool exports;	     /* others call it, and may have done either */
+	bool borrows_fpu;      /* it calls kernel_fpu_begin() or the like */
+	bool manages_fpu;      /* it does so in another way, as KVM does */
+	bool exports;	       /* others call it, and may have done either */
 };
 
 void hints_read(const struct object *object, struct hints *hints);

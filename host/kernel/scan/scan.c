@@ -39,8 +39,9 @@ static void scan_code(const struct scan_symbols *symbols, struct scan_result *re
 	}
 	evidence_merge(result, &judgement, (struct code_origin){ symbols_namer(symbols), NULL });
 	result->kernel_needs = judgement.needs;
-	result->objtool = judgement.objtool ? judgement.objtool
-					    : objtool_cannot_decode(result->release, judgement.needs);
+	result->objtool = judgement.objtool
+				  ? judgement.objtool
+				  : objtool_cannot_decode(result->release, judgement.needs);
 	result->instructions = judgement.instructions;
 	result->functions = judgement.functions;
 	result->code_hash = object_code_hash(&symbols->object);

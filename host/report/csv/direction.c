@@ -4,12 +4,15 @@
 #include <ctype.h>
 
 #define TIME_UNITS \
-	" s sec secs second seconds ms msec msecs milliseconds us usec usecs microseconds ns nsec " \
+	" s sec secs second seconds ms msec msecs milliseconds us usec usecs microseconds ns " \
+	"nsec " \
 	"nsecs nanoseconds min mins minute minutes h hour hours "
 #define COSTS \
 	" time times elapsed duration runtime walltime latency lat delay wall real cycles " \
 	"instructions watts joules "
-#define RATES " throughput bandwidth iops tps qps rps fps lps lpm kbps mbps gbps mips mwips flops mflops gflops "
+#define RATES \
+	" throughput bandwidth iops tps qps rps fps lps lpm kbps mbps gbps mips mwips flops " \
+	"mflops gflops "
 /* More of these in a second may be better or worse. */
 #define EVENTS " errors faults misses drops retries wakeups interrupts irqs switches j joules "
 
@@ -33,7 +36,8 @@ static void split_words(const char *text, struct strlist *words)
 		} else if (*at == '/' && at[1] != ' ') {
 			out = stpcpy(out, " per ");
 		} else {
-			*out++ = (char)(isalpha((unsigned char)*at) ? tolower((unsigned char)*at) : ' ');
+			*out++ = (char)(isalpha((unsigned char)*at) ? tolower((unsigned char)*at)
+								    : ' ');
 		}
 	}
 	xsplit(words, plain, " ");
@@ -51,8 +55,9 @@ const char *direction_of(const char *text)
 
 		/* In "time/s" and "latency/ms", the slash only brings the unit. */
 		per_time |= divides && is_among(word, TIME_UNITS) && !cost;
-		events |= is_among(word, EVENTS) || (divides && cost && is_among(word, TIME_UNITS) &&
-						     !is_among(words.items[0], " time latency "));
+		events |=
+			is_among(word, EVENTS) || (divides && cost && is_among(word, TIME_UNITS) &&
+						   !is_among(words.items[0], " time latency "));
 		rate |= is_among(word, RATES);
 		/* Alone, "min" is as often a minimum. */
 		cost |= !divides && (is_among(word, COSTS) ||

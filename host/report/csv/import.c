@@ -149,9 +149,11 @@ static void note_assumptions(const struct importer *importer)
 				    "come too easily: "
 				    "name the column that tells boots apart with --boot.");
 	if (importer->lower_inferred)
-		xadd(&study->notes, "Lower is taken as better for a time or a cost; --better higher says otherwise.");
+		xadd(&study->notes, "Lower is taken as better for a time or a cost; --better "
+				    "higher says otherwise.");
 	if (importer->higher_inferred)
-		xadd(&study->notes, "Higher is taken as better for a rate; --better lower says otherwise.");
+		xadd(&study->notes,
+		     "Higher is taken as better for a rate; --better lower says otherwise.");
 }
 
 static int read_all(struct importer *importer, const struct strlist *paths)

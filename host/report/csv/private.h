@@ -49,7 +49,7 @@ enum figure_kind {
 struct figure {
 	enum figure_kind kind;
 	double value;
-	char mark; /* the decimal mark that the value assumes */
+	char mark;  /* the decimal mark that the value assumes */
 	bool clock; /* it is written as a time */
 };
 
@@ -157,9 +157,9 @@ struct importer {
 	size_t tally_count;
 	struct index conditions; /* by metric and column: a place in condition_values */
 	struct strlist condition_values;
-	size_t values; /* of all files */
+	size_t values;			      /* of all files */
 	bool lower_inferred, higher_inferred; /* from a unit or a name */
-	struct index contents; /* see is_copy() */
+	struct index contents;		      /* see is_copy() */
 	struct strlist paths;
 
 	/* Of the file that is being read. */

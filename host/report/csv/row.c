@@ -77,7 +77,8 @@ static bool is_summary(struct importer *importer, const struct row *row)
 				      !is_word(importer->first_row.items[column]))
 			return true;
 	}
-	for (size_t i = importer->first_row.count ? SIZE_MAX : 0; i < importer->header.names.count; i++)
+	for (size_t i = importer->first_row.count ? SIZE_MAX : 0; i < importer->header.names.count;
+	     i++)
 		xadd(&importer->first_row, cell_of(row, i));
 	return false;
 }
@@ -117,7 +118,8 @@ static const char *find_direction(const struct importer *importer, const struct 
 	const char *better = direction_of(metric->unit ? metric->unit : "");
 
 	if (!better)
-		better = direction_of(importer->header.names.items[importer->uses[USE_VALUE].column]);
+		better = direction_of(
+			importer->header.names.items[importer->uses[USE_VALUE].column]);
 	if (!better)
 		better = direction_of(metric->name);
 	return !better && read_figure(used_cell(importer, row, USE_VALUE)).clock ? "lower" : better;

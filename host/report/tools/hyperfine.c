@@ -15,9 +15,10 @@ static int read_result(const char *path, const json_t *result, struct measuremen
 	const json_t *codes = json_object_get(result, "exit_codes");
 
 	if (!command || !json_array_size(times))
-		return fail("%s: a result has no \"command\" or no \"times\"; give what \"hyperfine "
-			    "--export-json\" wrote",
-			    path);
+		return fail(
+			"%s: a result has no \"command\" or no \"times\"; give what \"hyperfine "
+			"--export-json\" wrote",
+			path);
 	for (size_t i = 0; i < json_array_size(times); i++) {
 		const json_t *time = json_array_get(times, i), *code = json_array_get(codes, i);
 		double seconds = json_number_value(time);

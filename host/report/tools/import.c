@@ -91,17 +91,18 @@ static int add_run(struct gathering *gathering, const char *path, const struct m
 	struct sighting *sighting;
 
 	if (study->metric_count > MAX_METRICS || ++gathering->values > MAX_VALUES)
-		return fail("%s: more than %d metrics or %d values; report on fewer at a time", path,
-			    MAX_METRICS, MAX_VALUES);
+		return fail("%s: more than %d metrics or %d values; report on fewer at a time",
+			    path, MAX_METRICS, MAX_VALUES);
 	if (is_new) {
 		metric->unit = found->unit ? xstrdup(found->unit) : NULL;
 		metric->higher_is_better = found->higher_is_better;
 		metric->role = found->role;
 		array_add(&gathering->sightings, (struct sighting){ 0 });
 	} else if (!streq(metric->unit ? metric->unit : "", found->unit ? found->unit : "")) {
-		return fail("%s has a metric in another unit than an earlier file; give the output of "
-			    "one version of one tool",
-			    path);
+		return fail(
+			"%s has a metric in another unit than an earlier file; give the output of "
+			"one version of one tool",
+			path);
 	}
 	sighting = &gathering->sightings.items[metric - study->metrics];
 	sighting->files += sighting->last_file != gathering->paths.count;
@@ -170,8 +171,9 @@ static void settle_boots(struct gathering *gathering, uint32_t variant)
 			gathering->runs_as_samples |= sighting->files == 1 && run->boot;
 			run->boot += first;
 			while (study->boot_count <= run->boot)
-				study_add_boot(study, (struct study_boot){ .variant = variant,
-									   .slot = study->boot_count + 1 });
+				study_add_boot(study, (struct study_boot){
+							      .variant = variant,
+							      .slot = study->boot_count + 1 });
 		}
 		*sighting = (struct sighting){ .first_run = metric->run_count };
 	}
@@ -192,7 +194,8 @@ static int read_variant(struct gathering *gathering, const char *source, const c
 
 		known += found != 0;
 		if (!found)
-			xaddf(&study->warnings, "left out %s, which is not " FORMATS, files.items[i]);
+			xaddf(&study->warnings, "left out %s, which is not " FORMATS,
+			      files.items[i]);
 		else if (read_one(gathering, files.items[i], found))
 			return failure();
 	}
@@ -245,7 +248,8 @@ int tools_import(const struct strlist *sources, const char *baseline, struct stu
 				 .margin = DEFAULT_MARGIN,
 				 .drift_limit = DEFAULT_DRIFT_LIMIT };
 	if (sources->count > MAX_VARIANTS)
-		return fail("more than %d variants; put the files of each in a folder", MAX_VARIANTS);
+		return fail("more than %d variants; put the files of each in a folder",
+			    MAX_VARIANTS);
 	name_variants(sources, &names);
 	for (size_t i = 0; !err && i < sources->count; i++)
 		err = read_variant(&gathering, sources->items[i], names.items[i]);
@@ -259,7 +263,8 @@ int tools_import(const struct strlist *sources, const char *baseline, struct stu
 	if (gathering.runs_as_samples)
 		xadd(&study->notes,
 		     "Each run in a variant's only file is taken as an independent sample. Runs of "
-		     "one boot are not, so verdicts come too easily: give each variant a folder with "
+		     "one boot are not, so verdicts come too easily: give each variant a folder "
+		     "with "
 		     "a file for each boot.");
 	if (study->variant_count > 1)
 		xadd(&study->notes, "The files don't tell when the variants ran, so drift can't be "

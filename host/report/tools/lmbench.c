@@ -23,10 +23,10 @@ static const struct {
 static bool recognise(const char *text)
 {
 	static const char *const signs[] = {
-		"[lmbench",	    "Simple syscall: ",	    "Simple read: ",  "Simple write: ",
-		"Simple stat: ",    "Simple fstat: ",	    "Simple open/",   "Process fork+",
-		"Pipe latency: ",   "Pipe bandwidth: ",	    "Signal handler ", "Protection fault: ",
-		"Pagefaults on ",   "AF_UNIX sock stream ", " latency using ", "\"size=",
+		"[lmbench",	  "Simple syscall: ",	  "Simple read: ",   "Simple write: ",
+		"Simple stat: ",  "Simple fstat: ",	  "Simple open/",    "Process fork+",
+		"Pipe latency: ", "Pipe bandwidth: ",	  "Signal handler ", "Protection fault: ",
+		"Pagefaults on ", "AF_UNIX sock stream ", " latency using ", "\"size=",
 		" fd's: ",
 	};
 
@@ -44,7 +44,8 @@ static void read_labelled(const char *line, struct measurements *list)
 
 	for (size_t i = 0; colon && !isnan(value) && i < ARRAY_SIZE(units); i++)
 		if (streq(rest, units[i].printed))
-			measurements_add(list, value, units[i].unit, "%.*s", (int)(colon - line), line)
+			measurements_add(list, value, units[i].unit, "%.*s", (int)(colon - line),
+					 line)
 				->higher_is_better = units[i].higher_is_better;
 }
 
@@ -76,11 +77,13 @@ static int read_text(const char *path, char *text, struct measurements *list)
 	for (char *line; (line = strsep(&text, "\n"));) {
 		line = without_timestamp(line);
 		if (!text && *line >= '0' && *line <= '9') {
-			warn("%s: passing over the last row, which has no line end and may be cut short",
+			warn("%s: passing over the last row, which has no line end and may be cut "
+			     "short",
 			     path);
 		} else if (!read_row(line, title, list)) {
 			read_labelled(line, list);
-			title = strchr(line, ':') || strlen(line) > 100 ? "" : line + (*line == '"');
+			title = strchr(line, ':') || strlen(line) > 100 ? ""
+									: line + (*line == '"');
 		}
 	}
 	return 0;

@@ -43,8 +43,9 @@ static void read_seconds(double value, const char *rest, struct block *block,
 		if (!block->has_table)
 			measurements_add(list, value, "s", "%s: elapsed", block->command);
 		if (!block->has_table && (mean || strstr(rest, "+-")))
-			list->note = "\"perf stat -r\" prints only the mean of its runs, which counts "
-				     "as one sample. Add --table, or give a file for each boot.";
+			list->note =
+				"\"perf stat -r\" prints only the mean of its runs, which counts "
+				"as one sample. Add --table, or give a file for each boot.";
 		block->open = false;
 	} else if (streq(rest, "seconds user") || streq(rest, "seconds sys")) {
 		measurements_add(list, value, "s", "%s: %s", block->command, strchr(rest, ' ') + 1)
@@ -66,7 +67,8 @@ static void read_line(const char *line, struct block *block, struct measurements
 		measurements_add(list, value, "s", "%s: elapsed", block->command);
 		block->has_table = true;
 	} else if (block->open && sscanf(line, "%*[^a-zA-Z]%63s %63[^ #(]", first, second) >= 1) {
-		/* With two words, the first is a unit: "msec task-clock", "Joules power/energy-pkg/". */
+		/* With two words, the first is a unit: "msec task-clock", "Joules
+		 * power/energy-pkg/". */
 		measurements_add(list, *second ? value : count_of(line), *second ? first : NULL,
 				 "%s: %s", block->command, *second ? second : first)
 			->role = ROLE_COUNTER;

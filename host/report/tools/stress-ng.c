@@ -1,4 +1,5 @@
-/* "stress-ng --metrics --yaml FILE". It is read by lines, since a paste may have lost its indents. */
+/* "stress-ng --metrics --yaml FILE". It is read by lines, since a paste may have lost its indents.
+ */
 #include "host/report/tools/tools.h"
 
 #include <math.h>
@@ -28,7 +29,8 @@ static int read_text(const char *path, char *text, struct measurements *list)
 			continue;
 		value = strtod(rate + strlen(RATE), &end);
 		/* More of the stressor's lines always follow. */
-		if (!stressor || !text || end == rate + strlen(RATE) || !(value >= 0 && value < 1e30))
+		if (!stressor || !text || end == rate + strlen(RATE) ||
+		    !(value >= 0 && value < 1e30))
 			return fail("%s: stress-ng's YAML is damaged or cut short", path);
 		measurements_add(list, round(value * 1e6) / 1e6, "bogo ops/s", "%s", stressor)
 			->higher_is_better = true;

@@ -14,9 +14,8 @@
 
 static bool recognise(const char *text)
 {
-	return strstr(text, " samples)") &&
-	       (strstr(text, " lps ") || strstr(text, " lpm ") || strstr(text, " KBps ") ||
-		strstr(text, " MWIPS "));
+	return strstr(text, " samples)") && (strstr(text, " lps ") || strstr(text, " lpm ") ||
+					     strstr(text, " KBps ") || strstr(text, " MWIPS "));
 }
 
 /* Ends the text before its last word, and returns that word; NULL if it has only one. */

@@ -15,8 +15,8 @@ struct measurement *measurements_add(struct measurements *list, double value, co
 	va_start(arguments, format);
 	vsnprintf(name, sizeof(name), format, arguments);
 	va_end(arguments);
-	*measurement = (struct measurement){ xstrdup(name), unit ? xstrdup(unit) : NULL,
-					     .value = value };
+	*measurement =
+		(struct measurement){ xstrdup(name), unit ? xstrdup(unit) : NULL, .value = value };
 	return measurement;
 }
 

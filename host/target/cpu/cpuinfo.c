@@ -97,8 +97,8 @@ static bool matters(struct processor core, struct feature_set open, bool level_o
 		return true;
 	for (const struct march *march = march_table; !level_only && march->name; march++) {
 		most.has = feature_set_or(core.has, feature_set_and(open, march_features(march)));
-		if (!feature_set_covers(core.has, most.has) && march_is_not_ruled_out(march, &most) &&
-		    march_best(&most, MARCH_ANY) != best)
+		if (!feature_set_covers(core.has, most.has) &&
+		    march_is_not_ruled_out(march, &most) && march_best(&most, MARCH_ANY) != best)
 			return true;
 	}
 	return false;

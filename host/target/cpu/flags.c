@@ -33,7 +33,7 @@ static const struct {
 	{ 7, 0, FEATURE_IN_EDX },
 };
 
-#define PLACE(word, bit) ((int)(word) * 32 + (bit))
+#define PLACE(word, bit) ((int)(word)*32 + (bit))
 #define NO_PLACE (-1)
 
 /* Flags that are no features here, but show that the list has come as far as some place. */
@@ -78,8 +78,8 @@ static int place_of_feature(enum feature feature)
 	const struct feature_info *info = feature_info(feature);
 
 	for (enum word word = 0; word < WORD_COUNT; word++)
-		if (registers[word].leaf == info->leaf && registers[word].subleaf == info->subleaf &&
-		    registers[word].reg == info->reg)
+		if (registers[word].leaf == info->leaf &&
+		    registers[word].subleaf == info->subleaf && registers[word].reg == info->reg)
 			return PLACE(word, (int)info->bit);
 	return PLACE(WORD_COUNT, 0);
 }

@@ -9,9 +9,9 @@
 
 /* Other options differ from the feature's name only in '_', '.' and '-'. */
 static const char *const other_names[][2] = {
-	{ "bmi", "bmi1" },	  { "pclmul", "pclmulqdq" }, { "rdrnd", "rdrand" },
-	{ "sahf", "lahf_lm" },	  { "prfchw", "prefetchw" }, { "3dnowa", "3dnowext" },
-	{ "kl", "keylocker" },	  { "apxf", "apx" },
+	{ "bmi", "bmi1" },     { "pclmul", "pclmulqdq" }, { "rdrnd", "rdrand" },
+	{ "sahf", "lahf_lm" }, { "prfchw", "prefetchw" }, { "3dnowa", "3dnowext" },
+	{ "kl", "keylocker" }, { "apxf", "apx" },
 };
 
 static bool spelt_alike(const char *a, const char *b)
@@ -85,9 +85,10 @@ int cpu_read_gcc(const char *path, const char *text, struct cpu *cpu)
 	    feature_set_is_empty(feature_set_or(options.enabled, options.disabled)))
 		return -ENOMSG;
 	if (starts_with(options.march, "x86-64"))
-		return fail("%s shows the compiler's default and no CPU; run \"gcc -march=native -Q "
-			    "--help=target\"",
-			    path);
+		return fail(
+			"%s shows the compiler's default and no CPU; run \"gcc -march=native -Q "
+			"--help=target\"",
+			path);
 	if (!feature_set_is_empty(feature_set_and(options.enabled, options.disabled)))
 		return fail("%s has an option both enabled and disabled; give one machine's output",
 			    path);

@@ -67,7 +67,8 @@ static void add_tools_states(struct paste *paste)
 	if (strstr(paste->capture, "/name:") || strstr(paste->capture, "/desc:"))
 		return;
 	for (size_t s = 0; s < paste->readout.state_count; s++)
-		xappend(&paste->capture, SYSFS_STATE "/name:%s\n", 0, s, paste->readout.states[s].name);
+		xappend(&paste->capture, SYSFS_STATE "/name:%s\n", 0, s,
+			paste->readout.states[s].name);
 }
 
 static int input_read(const char *path, struct input *input)
@@ -87,9 +88,10 @@ static int input_read(const char *path, struct input *input)
 		xappend(&paste->capture, SYSFS_CPU "/cpu0/online:1\n");
 	err = machine_parse(paste->capture, strlen(paste->capture), &input->machine, &strays);
 	if (err == -ENODATA)
-		return fail("%s is no capture, as no line is a PATH:VALUE of /sys, /proc or /dev, nor "
-			    "is it from turbostat, cpupower, powertop or pmc_core; " HOW_TO_CAPTURE,
-			    input->name);
+		return fail(
+			"%s is no capture, as no line is a PATH:VALUE of /sys, /proc or /dev, nor "
+			"is it from turbostat, cpupower, powertop or pmc_core; " HOW_TO_CAPTURE,
+			input->name);
 	if (err == -EFBIG)
 		return fail(CAPTURE_TOO_LARGE, input->name);
 	if (!err)
@@ -98,7 +100,8 @@ static int input_read(const char *path, struct input *input)
 		return fail("can't read %s: %s", input->name, strerror(-err));
 	setup->may_be_cut = paste->ends_in_states && setup->state_count &&
 			    hint_depth(setup->states[setup->state_count - 1].hint) <
-				    (setup_offered_depth(setup) ? setup_offered_depth(setup) : hint_depth(HINT_C10));
+				    (setup_offered_depth(setup) ? setup_offered_depth(setup)
+								: hint_depth(HINT_C10));
 	/* Tools print much that is of no use here. */
 	if (strays.count && !paste->readout.tool_count)
 		warn("%s:%zu: passing over a line that is no PATH:VALUE (%zu in all)", input->name,

@@ -4,7 +4,8 @@
 #include "host/target/idle/tools/readout.h"
 
 struct paste {
-	char *capture; /* line for line the paste, as far as it is a capture; then what tools told */
+	char *capture; /* line for line the paste, as far as it is a capture; then what tools told
+			*/
 	struct readout readout;
 	bool ends_in_states; /* it ends while it lists the states of its first CPU */
 };

@@ -59,7 +59,8 @@ static void say_only_state(struct idle_finding *finding, const struct idle_setup
 			deep = &setup->states[s];
 	}
 	if (only && deep && only->depth == DEPTH_SHALLOW)
-		say(finding, " They idle in %s only, though %s is offered.", only->name, deep->name);
+		say(finding, " They idle in %s only, though %s is offered.", only->name,
+		    deep->name);
 }
 
 static void judge_group(struct judge *judge, enum core_kind kind)
@@ -231,14 +232,16 @@ static void judge_reach(struct judge *judge)
 	struct idle_finding *finding;
 
 	if (window->package_reach >= DEEP_LEVEL) {
-		judge_find(judge, SEVERITY_NOTE, "package-reach",
-			   "The package has reached PC%d %s. For what share of the time is not known.",
-			   window->package_reach, when);
+		judge_find(
+			judge, SEVERITY_NOTE, "package-reach",
+			"The package has reached PC%d %s. For what share of the time is not known.",
+			window->package_reach, when);
 		return;
 	}
 	study->package_verdict = IDLE_WARN;
 	finding = judge_find(judge, SEVERITY_WARN, "shallow-package",
-			     "The package has never been below PC%d %s.", window->package_reach, when);
+			     "The package has never been below PC%d %s.", window->package_reach,
+			     when);
 	if (isnan(window_core_deep(window)))
 		say(finding, " Nothing is known of the cores, which must sleep first.");
 	say_suspects(finding, study);

@@ -101,7 +101,8 @@ static int apply_totals(const struct readout *earlier, const struct readout *rea
 	window->has_package_reach = true;
 	window->reach_since_boot = !earlier;
 	for (enum idle_counter counter = COUNTER_PC2; counter < COUNTER_COUNT; counter++) {
-		double time = readout->package_us[counter] - (earlier ? earlier->package_us[counter] : 0);
+		double time =
+			readout->package_us[counter] - (earlier ? earlier->package_us[counter] : 0);
 
 		if (time < 0)
 			return -ERANGE;

@@ -5,8 +5,9 @@
 static const struct {
 	const char *label, *file;
 } fields[] = {
-	{ "Flags/Description: ", "desc" }, { "Latency: ", "latency" }, { "Residency: ", "residency" },
-	{ "Usage: ", "usage" },		   { "Duration: ", "time" },
+	{ "Flags/Description: ", "desc" }, { "Latency: ", "latency" },
+	{ "Residency: ", "residency" },	   { "Usage: ", "usage" },
+	{ "Duration: ", "time" },
 };
 
 struct listing {
@@ -84,7 +85,8 @@ static bool may_be_cut(const char *line)
 	if (after(line, "CPUidle driver: "))
 		return !strstr(line, "_idle");
 	return after(line, "Available idle states:") || after(line, "Flags/Description: ") ||
-	       after(line, "Latency: ") || (after(line, "Duration: ") && !after(line, "Duration: 0"));
+	       after(line, "Latency: ") ||
+	       (after(line, "Duration: ") && !after(line, "Duration: 0"));
 }
 
 int read_idle_info(const char *name, struct lines *lines, struct readout *readout)

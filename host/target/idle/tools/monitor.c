@@ -74,7 +74,8 @@ int read_monitor(const char *name, struct lines *lines, struct readout *readout)
 		else if (columns.count && strchr(line, '|') && strlen(line) < LONGEST_ROW)
 			split_cells(line, &cells);
 		if (!cells.count || cells.count != columns.count ||
-		    !isdigit((unsigned char)cells.items[0][strlen(cells.items[0]) - !!*cells.items[0]]))
+		    !isdigit((unsigned char)
+				     cells.items[0][strlen(cells.items[0]) - !!*cells.items[0]]))
 			continue;
 		/* A figure that is whole has a decimal. */
 		if (!lines->ends_open || i + 1 < lines->count ||

@@ -29,7 +29,8 @@ int read_pmc_core(const char *name, struct lines *lines, struct readout *readout
 		if (times[counter] > 0)
 			break;
 		if (isnan(times[counter])) {
-			warn("%s: pmc_core's list lacks %s, so it doesn't show how deep the package went",
+			warn("%s: pmc_core's list lacks %s, so it doesn't show how deep the "
+			     "package went",
 			     name, idle_counter_kinds[counter].name);
 			times[COUNTER_PC10] = NAN;
 			break;

@@ -94,7 +94,8 @@ enum idle_counter counter_of_level(bool package, const char *number)
 {
 	enum idle_counter end = package ? COUNTER_COUNT : COUNTER_PC2;
 
-	for (enum idle_counter counter = package ? COUNTER_PC2 : COUNTER_CC1; counter < end; counter++)
+	for (enum idle_counter counter = package ? COUNTER_PC2 : COUNTER_CC1; counter < end;
+	     counter++)
 		if (idle_counter_kinds[counter].level == strtol(number, NULL, 10))
 			return counter;
 	return COUNTER_COUNT;
@@ -104,7 +105,8 @@ int refuse_second_reading(const char *name, size_t line, const char *what)
 {
 	auto_free char *place = line ? xasprintf("%s:%zu", name, line) : xstrdup(name);
 
-	return fail("%s: a second reading repeats %s, as of another machine or time; put each in its "
-		    "own file, and give one of them, or both if they are before and after",
-		    place, what);
+	return fail(
+		"%s: a second reading repeats %s, as of another machine or time; put each in its "
+		"own file, and give one of them, or both if they are before and after",
+		place, what);
 }

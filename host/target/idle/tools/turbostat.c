@@ -20,7 +20,8 @@ static void add_state(struct readout *readout, const char *column, const char *v
 
 static const char *package_level(const char *column)
 {
-	return starts_with(column, "Pk") && strstr(column, "%pc") ? strstr(column, "%pc") + 3 : NULL;
+	return starts_with(column, "Pk") && strstr(column, "%pc") ? strstr(column, "%pc") + 3
+								  : NULL;
 }
 
 static void read_summary(const struct strlist *columns, const struct strlist *cells,
@@ -41,7 +42,8 @@ static void read_summary(const struct strlist *columns, const struct strlist *ce
 			readout_add_counter(readout, counter_of_level(false, column + 5), value);
 			readout->cores_whole = streq(column, "CPU%c7") || strstr(next, "Tmp");
 		} else if (package_level(column)) {
-			readout_add_counter(readout, counter_of_level(true, package_level(column)), value);
+			readout_add_counter(readout, counter_of_level(true, package_level(column)),
+					    value);
 			readout->package_whole = streq(package_level(column), "10") ||
 						 strstr(next, "Watt") || strstr(next, "LPI");
 		} else if (column[strlen(column) - 1] == '%') {
@@ -63,8 +65,8 @@ static bool is_heading(const char *line)
 
 struct table {
 	struct strlist columns;
-	size_t place;	  /* the column that has "-" in a summary row; NO_COLUMN if all are such */
-	size_t cpu;	  /* or NO_COLUMN */
+	size_t place; /* the column that has "-" in a summary row; NO_COLUMN if all are such */
+	size_t cpu;   /* or NO_COLUMN */
 	uint32_t last_cpu;
 	bool interrupted; /* somebody has written something since the last row */
 };
@@ -130,8 +132,8 @@ static bool read_setting(const char *line, size_t *states, FILE *out)
 			strtoull(first, NULL, 16));
 	else if (sscanf(line, "cpu%*u: %23[^: ]: %47[^\n]", first, second) == 2 &&
 		 (streq(first, "POLL") || (first[0] == 'C' && isdigit((unsigned char)first[1])))) {
-		fprintf(out, SYSFS_STATE "/name:%s\n" SYSFS_STATE "/desc:%s\n", 0, *states, first, 0,
-			*states, second);
+		fprintf(out, SYSFS_STATE "/name:%s\n" SYSFS_STATE "/desc:%s\n", 0, *states, first,
+			0, *states, second);
 		++*states;
 	} else {
 		return false;

@@ -129,39 +129,39 @@ in_any_wrapping() {
 }
 
 @test "turbostat's intervals are averaged" {
-	turbostat_output >paste
-	idle 0 paste
+	turbostat_output >output.txt
+	idle 0 output.txt
 	is '[pass,warn,native,0x60,142,2]' \
 		'.core_verdict, .package_verdict, .table, .deepest_hint, .cpu.model_id, .cpu.cpus'
 	is '[0.65,0.98,2.5,none]' '.packages[0].residency.PC3, .cores[0].deep, .watts.package, .packages[0].limit'
 	says "stuck in PC3"
-	in_any_wrapping paste idle
-	tail -8 paste | expand | sed 's/^/Jan 02 03:04:05 box turbostat[7]: /' >journal
+	in_any_wrapping output.txt idle
+	tail -8 output.txt | expand | sed 's/^/Jan 02 03:04:05 box turbostat[7]: /' >journal
 	idle 0 journal
 	says "stuck in PC3"
-	cut -f1-14 paste >narrow
+	cut -f1-14 output.txt >narrow
 	idle 0 narrow
 	is unknown .package_verdict
 }
 
 @test "cpupower idle-info is a capture, and two make a window" {
-	idle_info >paste
-	idle 0 paste
+	idle_info >output.txt
+	idle 0 output.txt
 	is '[native,0x60,teo,[2],0.75]' \
 		'.table, .deepest_hint, .governor, .states[2].disabled_on, .states[3].idle_share'
-	in_any_wrapping paste idle
+	in_any_wrapping output.txt idle
 	idle_info 9000 >later
-	idle 0 paste later
+	idle 0 output.txt later
 	is '[window,1]' '.span, .states[3].idle_share'
 }
 
 @test "cpupower monitor is not believed where it lacks the deepest counters" {
-	monitor_table >paste
-	idle 3 paste
+	monitor_table >output.txt
+	idle 3 output.txt
 	findings ''
 	is '[null,0.9898,0.02]' '.cores[0] | .deep, .asked_deep, .busy'
-	in_any_wrapping paste idle
-	sed -E 's/  1.00\|  1.00\| (9..00)$/ \1|  0.00|  0.00/' paste >shallow
+	in_any_wrapping output.txt idle
+	sed -E 's/  1.00\|  1.00\| (9..00)$/ \1|  0.00|  0.00/' output.txt >shallow
 	idle 0 shallow
 	says "They idle in C1 only, though C10 is offered."
 }
@@ -178,11 +178,11 @@ in_any_wrapping() {
 }
 
 @test "pmc_core tells how deep the package went, and nothing of the cores" {
-	pmc_core >paste
-	idle 0 paste
+	pmc_core >output.txt
+	idle 0 output.txt
 	is '[unknown,warn]' '.core_verdict, .package_verdict'
 	says "never been below PC2 since boot"
-	in_any_wrapping paste idle
+	in_any_wrapping output.txt idle
 	pmc_core 70 >deep
 	idle 3 deep
 	says "reached PC8"

@@ -16,6 +16,9 @@
 
 /* So many lines of a capture hold the states of its first CPUs. */
 #define LINES_TRIED 120
+#define FALLBACK_CAPTURE \
+	"tests/idle/capture.sh seconds=10 msrs=0 cores=2 threads=1 " \
+	"states='C1_ACPI:0x0:1:9 C2_ACPI:0x21:127:10 C3_ACPI:0x60:1048:80'"
 
 static char *shell(const char *script)
 {
@@ -191,8 +194,7 @@ static void made_up_idle(void **state)
 		"monitor_table",
 		"powertop_table",
 		"pmc_core 70",
-		"tests/idle/capture.sh seconds=10 msrs=0 cores=2 threads=1 "
-		"states='C1_ACPI:0x0:1:9 C2_ACPI:0x21:127:10 C3_ACPI:0x60:1048:80'",
+		FALLBACK_CAPTURE,
 	};
 
 	(void)state;

@@ -80,7 +80,7 @@ bool is_copy(struct index *contents, struct strlist *paths, const char *path, co
 	fingerprint_add_text(&fingerprint, text);
 	key = fingerprint_text(&fingerprint);
 	place = index_find(contents, key);
-	if (place != NOWHERE) {
+	if (place < paths->count) {
 		xaddf(&study->warnings, "left out %s, which holds the same as %s", path,
 		      paths->items[place]);
 		return true;

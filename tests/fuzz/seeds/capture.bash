@@ -37,8 +37,8 @@ printf '> \033[35m%s\033[m\r\n' state{0/name:POLL,1/name:C1,'1/desc:MWAIT 0x00',
 # shellcheck source=tests/pastes.bash
 . "$TOP/tests/pastes.bash"
 for tool in turbostat_output idle_info monitor_table powertop_table pmc_core; do
-	$tool >$tool
+	$tool >"$tool.txt"
 done
 { pmc_core && printf '<next>' && pmc_core 7; } >two-totals
 { powertop_table && printf '<next>' && turbostat_output; } >before-and-after
-{ echo '$ cat /proc/cmdline' && echo quiet && idle_info && whole_cpuinfo; } >prompts
+{ echo '$ cat /proc/cmdline' && echo quiet && idle_info 5000 && whole_cpuinfo; } >prompts

@@ -32,8 +32,8 @@ iconv -t UTF-16 lscpu >utf-16
 # shellcheck source=tests/pastes.bash
 . "$TOP/tests/pastes.bash"
 for tool in whole_cpuinfo inxi_short loader_help gcc_target; do
-	$tool >$tool
+	$tool >"$tool.txt"
 done
-whole_cpuinfo | sed 's/ cx16.*/ cx>/' >cut
-{ whole_cpuinfo && printf '<next>' && oops; } >oops
+whole_cpuinfo | sed 's/ cx16.*/ cx>/' >cut.txt
+{ whole_cpuinfo && printf '<next>' && oops '<0f> 38 f0 07'; } >oops.txt
 { gcc_target && printf '<next>CONFIG_X86_64=y\nCONFIG_MINTEL_CPU_V3=y\n'; } >config

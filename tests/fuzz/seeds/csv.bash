@@ -23,5 +23,5 @@ printf '%b\n' '\x90name,elapsed,run' a,1:19.74,1 a,1m20.1s,2 b,0:01:18,1 b,1:18,
 # shellcheck source=tests/pastes.bash
 . "$TOP/tests/pastes.bash"
 for tool in hyperfine_json perf_stat stress_ng_yaml unixbench_report lmbench_results; do
-	{ printf '\x40' && $tool 1 && printf '<next>' && $tool 2; } >$tool
+	{ printf '\x40' && $tool 1 && printf '<next>' && $tool 2; } >"$tool.txt"
 done

@@ -6,7 +6,7 @@ FUZZ_ALL := $(shell sed -n 's/^\([a-z]*\) .*/\1/p' tests/fuzz/targets.txt)
 FUZZ_TARGETS ?= $(FUZZ_ALL)
 FUZZ_SECONDS ?= 600
 
-FUZZ_SHARED := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
+FUZZ_SHARED := $(filter-out tests/fuzz/fuzz_% cli/main.c,$(wildcard tests/fuzz/*.c cli/*.c))
 FUZZ_WRAPPED_kernel := blob_map
 FUZZ_WRAPPED_store := tool_ask
 FUZZ_WRAPPED_sweep := read_file

@@ -1,4 +1,5 @@
 #include "tests/fuzz/harness.h"
+#include "cli/command.h"
 #include "host/base/base.h"
 #include "lib/io.h"
 

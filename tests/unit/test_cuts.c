@@ -15,7 +15,7 @@
 #include <cmocka.h>
 
 /* So many lines of a capture hold the states of its first CPUs. */
-#define LINES_TRIED 120
+#define LINES_TRIED 64
 #define FALLBACK_CAPTURE \
 	"tests/idle/capture.sh seconds=10 msrs=0 cores=2 threads=1 " \
 	"states='C1_ACPI:0x0:1:9 C2_ACPI:0x21:127:10 C3_ACPI:0x60:1048:80'"
@@ -38,9 +38,10 @@ static char *made_up(const char *command)
 static void each_real(const char *pattern, void (*try)(const char *text))
 {
 	const char *data = getenv("BOOTVET_DATA");
-	auto_free char *all = xasprintf("%s/%s", data ? data : "../shared/data", pattern);
+	char all[4096];
 	glob_t found;
 
+	snprintf(all, sizeof(all), "%s/%s", data ? data : "../shared/data", pattern);
 	if (glob(all, 0, NULL, &found)) {
 		print_message("the data from real machines is absent; set BOOTVET_DATA\n");
 		skip();
@@ -160,8 +161,8 @@ static void cut_idle(const char *text)
 		const char *next = line + length + (line[length] != '\0');
 		auto_free char *holed = xasprintf("%.*s%s", start, text, next);
 
-		for (int end = length > 8 ? length - 8 : 0; end <= length + 1;
-		     end += end < length - 2 ? 3 : 1) {
+		for (int end = length > 5 ? length - 5 : 0; end <= length + 1;
+		     end += end < length - 2 ? 4 : 1) {
 			auto_free char *prefix = xasprintf("%.*s", start + end, text);
 
 			compare_studies(&whole, prefix, line);

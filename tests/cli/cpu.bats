@@ -65,7 +65,7 @@ cpuinfo() {
 		GenuineIntel 1,core2 $V1 pni ssse3 cx16 lahf_lm
 		GenuineIntel 2,ivybridge $V2 xsave xsaveopt avx f16c pclmulqdq aes fsgsbase rdrand
 		GenuineIntel 3,haswell $V3 xsaveopt pclmulqdq aes fsgsbase rdrand
-		GenuineIntel 0,null ${V1/ lm/} pni ssse3 lahf_lm dtherm
+		GenuineIntel 0,null ${V1/ lm/}
 		AuthenticAMD 1,amdfam10 $V1 pni cx16 lahf_lm popcnt abm sse4a 3dnow 3dnowext 3dnowprefetch
 	EOF
 }

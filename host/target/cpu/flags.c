@@ -98,9 +98,11 @@ static int place_of_landmark(const char *name)
 static int find_reach(const struct strlist *words, struct feature_set *shown)
 {
 	int last_feature = NO_PLACE, reach = NO_PLACE;
-	/* Old kernels have a few flags in other places, and a lost row leaves a word's tail. */
-	bool from_kernel = strlist_has(words, "msr") && streq(words->items[0], "fpu");
 
+	/* Every kernel's list has "msr" before "cx8". One that somebody typed has not. */
+	if (!words->count || !streq(words->items[0], "fpu") ||
+	    (strlist_has(words, "cx8") && !strlist_has(words, "msr")))
+		return NO_PLACE;
 	for (size_t i = 0; i < words->count; i++) {
 		enum feature feature = feature_find(words->items[i]);
 		int place = feature == FEATURE_NONE ? place_of_landmark(words->items[i])
@@ -108,14 +110,11 @@ static int find_reach(const struct strlist *words, struct feature_set *shown)
 
 		if (feature == FEATURE_NONE) {
 			reach = place > reach ? place : reach;
-		} else if (place > last_feature || (from_kernel && i + 1 < words->count)) {
+		} else if (place > last_feature || i + 1 < words->count) {
+			/* A last word out of place is the stump of another, as "avx" of "avx512f". */
 			last_feature = reach = place;
-		} else if (i + 1 < words->count) {
-			return NO_PLACE;
-		}
-		/* A last word that is out of place is the stump of another, as "avx" of "avx2". */
-		if (place == last_feature)
 			feature_set_add(shown, feature);
+		}
 	}
 	return reach;
 }

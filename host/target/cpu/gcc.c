@@ -47,7 +47,8 @@ static void read_line(const char *line, struct options *options)
 
 	if (!start || sscanf(start, " -m%31s %31s", option, value) != 2)
 		return;
-	if (streq(option, "arch="))
+	/* A later line lists the "valid arguments for -march= option". */
+	if (streq(option, "arch=") && !options->march[0])
 		memcpy(options->march, value, sizeof(value));
 	else if (streq(value, "[enabled]"))
 		feature_set_add(&options->enabled, feature_of(option));

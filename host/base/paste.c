@@ -2,19 +2,34 @@
 #include "lib/io.h"
 #include "lib/machine.h"
 
+/* The length of a terminal's colour code, or 0. */
+static size_t colour_length(const char *text)
+{
+	size_t length =
+		text[0] == '\033' && text[1] == '[' ? 2 + strspn(text + 2, "0123456789;") : 0;
+
+	return length && (text[length] == 'm' || text[length] == 'K') ? length + 1 : 0;
+}
+
 static void make_plain(char *text)
 {
-	bool line_start = true;
+	char *line = text, *to = text;
 
 	text_replace(text, NO_BREAK_SPACE, " ");
 	text_replace(text, "\r\n", "\n");
 	for (const char *from = text; *from; from++) {
-		if (line_start && strchr("> \t", *from))
-			continue;
-		line_start = *from == '\r' || *from == '\n';
-		*text++ = (char)(line_start ? '\n' : *from);
+		if (colour_length(from)) {
+			from += colour_length(from) - 1;
+		} else if (*from == '\r' || *from == '\n') {
+			while (to > line && (to[-1] == ' ' || to[-1] == '\t'))
+				to--;
+			*to++ = '\n';
+			line = to;
+		} else if (to > line || !strchr("> \t", *from)) {
+			*to++ = *from;
+		}
 	}
-	*text = '\0';
+	*to = '\0';
 }
 
 int read_plain_text(const char *path, const char *advice, char **text)

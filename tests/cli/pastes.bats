@@ -14,7 +14,7 @@ answers() {
 cpu() { answers "$1" cpu --cpu "$2"; }
 check() { answers "$1" check "${@:2}"; }
 
-# in_any_wrapping FILE COMMAND...: mail, Markdown and Windows change nothing.
+# in_any_wrapping FILE COMMAND...: mail, Markdown, Windows and a terminal change nothing.
 in_any_wrapping() {
 	cp "$1" plain
 	cp plain pasted
@@ -22,7 +22,8 @@ in_any_wrapping() {
 	sed 's/^/> > /' plain >mail
 	{ printf '%s\n' 'This is what I get:' '```' 'me@box:~$ sudo tool' && cat plain && echo '```'; } >fence
 	sed 's/$/\r/' plain | iconv -t UTF-16 >windows
-	for form in mail fence windows; do
+	sed 's/.*/\x1b[1;32m&\x1b[0m  /' plain >terminal
+	for form in mail fence windows terminal; do
 		cp $form pasted
 		bootvet "${@:2}" pasted --json 2>/dev/null | diff plain.json -
 	done

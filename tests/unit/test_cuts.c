@@ -190,12 +190,8 @@ static void real_flags(void **state)
 static void made_up_idle(void **state)
 {
 	static const char *const commands[] = {
-		"turbostat_output",
-		"idle_info",
-		"monitor_table",
-		"powertop_table",
-		"pmc_core 70",
-		FALLBACK_CAPTURE,
+		"turbostat_output", "idle_info",   "monitor_table",
+		"powertop_table",   "pmc_core 70", FALLBACK_CAPTURE,
 	};
 
 	(void)state;

@@ -67,7 +67,8 @@ static const struct reference *reference_at(const struct tracer *tracer, uint64_
 {
 	size_t rank = array_rank(&tracer->references, address);
 
-	return rank && tracer->references.items && tracer->references.items[rank - 1].address == address
+	return rank && tracer->references.items &&
+			       tracer->references.items[rank - 1].address == address
 		       ? &tracer->references.items[rank - 1]
 		       : NULL;
 }

@@ -200,7 +200,8 @@ static int run(struct job *job)
 	if (result->modules)
 		qsort(result->modules, result->module_count, sizeof(*result->modules),
 		      compare_paths);
-	for (size_t i = 0; result->modules && i < result->module_count && !result->module_objtool; i++)
+	for (size_t i = 0; result->modules && i < result->module_count && !result->module_objtool;
+	     i++)
 		result->module_objtool = result->modules[i].objtool;
 	strlist_sort(&job->unread);
 	if (job->unread.count > 1 && !result->unknown)

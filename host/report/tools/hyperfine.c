@@ -27,7 +27,7 @@ static int read_result(const char *path, const json_t *result, struct measuremen
 			return fail("%s: one of the \"times\" is no number of seconds", path);
 		/* The code is null if a signal ended the command. */
 		measurements_add(list, round(seconds * 1e12) / 1e12, "s", "%s", command)->left_out =
-			code && (!json_is_integer(code) || json_integer_value(code))
+			code && (!json_is_number(code) || json_number_value(code) != 0)
 				? "the command failed"
 				: NULL;
 	}

@@ -89,6 +89,12 @@ pmc_core() {
 	printf 'Package C%s : %s\n' 2 5000 3 0 6 0 7 0 8 "${1:-0}" 9 0 10 0
 }
 
+# From the project's top folder.
+fallback_capture() {
+	tests/idle/capture.sh seconds=10 msrs=0 cores=2 threads=1 \
+		states='C1_ACPI:0x0:1:9 C2_ACPI:0x21:127:10 C3_ACPI:0x60:1048:80'
+}
+
 # Each of these takes a digit, by which its figures grow.
 
 hyperfine_json() {

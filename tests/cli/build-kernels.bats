@@ -37,14 +37,17 @@ load ../build/common
 	patch_that Makefile 's/^late_flags :=/& -march=x86-64 -O1/' >generic.patch
 	patch_that Makefile 's/^late_flags :=/& -march=haswell/' >haswell.patch
 	patch_that Makefile 's/^late_flags :=/& -mavx2/' >vector.patch
+	patch_that Makefile 's/^late_flags :=/& -mtbm/' >tbm.patch
 	# shellcheck disable=SC2016 # make's variable
 	patch_that Makefile 's/ $(KCFLAGS)//' >deaf.patch
 	sweep 'patches = generic.patch' 'march = v3' \
 		'[variant b]' 'patches = generic.patch' 'optimize = s' \
 		'[variant c]' 'patches = haswell.patch' 'march = generic' \
 		'[variant d]' 'patches = vector.patch' \
-		'[variant e]' 'patches = deaf.patch' 'march = v2'
+		'[variant e]' 'patches = deaf.patch' 'march = v2' \
+		'[variant f]' 'patches = tbm.patch'
 	build 1
+	holds "$(fact f .reason)" 'objtool gave up on the kernel'
 	holds "$(fact a .reason)" 'march x86-64-v3 did not take effect'
 	holds "$(fact b .reason)" 'optimize = s did not take effect: the compiler got -O1'
 	holds "$(fact c .reason)" 'which x86-64 lacks'

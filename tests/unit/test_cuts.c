@@ -16,9 +16,6 @@
 
 /* So many lines of a capture hold the states of its first CPUs. */
 #define LINES_TRIED 64
-#define FALLBACK_CAPTURE \
-	"tests/idle/capture.sh seconds=10 msrs=0 cores=2 threads=1 " \
-	"states='C1_ACPI:0x0:1:9 C2_ACPI:0x21:127:10 C3_ACPI:0x60:1048:80'"
 
 static char *shell(const char *script)
 {
@@ -191,7 +188,7 @@ static void made_up_idle(void **state)
 {
 	static const char *const commands[] = {
 		"turbostat_output", "idle_info",   "monitor_table",
-		"powertop_table",   "pmc_core 70", FALLBACK_CAPTURE,
+		"powertop_table",   "pmc_core 70", "fallback_capture",
 	};
 
 	(void)state;

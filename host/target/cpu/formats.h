@@ -11,6 +11,8 @@ int cpu_read_cpuinfo(const char *path, const char *text, struct cpu *cpu);
 int cpu_read_gcc(const char *path, const char *text, struct cpu *cpu);
 /* "ld.so --help". */
 int cpu_read_loader(const char *path, const char *text, struct cpu *cpu);
+/* False if QEMU has no such model, or is not there. */
+bool cpu_read_qemu_model(const char *name, struct cpu *cpu);
 
 /* One CPU's flags, as far as they were pasted. */
 struct flag_list {

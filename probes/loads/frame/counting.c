@@ -110,6 +110,8 @@ int count_case(struct load_run *run)
 	case_name(run, name);
 	/* Whether a woken process preempts another depends on the clock. Now it never does. */
 	syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 });
+	/* Once a second, the kernel trims its lists of free pages (vmstat_update). */
+	sleep_ns(NS_PER_S - now_ns() % NS_PER_S);
 	/* Before prepare(), so that the stacks of the processes which that starts are known. */
 	count_signal(COUNT_OPEN);
 	err = load->prepare ? load->prepare(run) : 0;

@@ -62,29 +62,29 @@ static void print_text(const struct profile_format *format, const struct sampled
 		    gathered->profile.samples, gathered->slots, gathered->slots == 1 ? "" : "s",
 		    gathered->profile.lost);
 	print_field("functions", "%zu", conversion->functions);
-	print_field("next", "give a variant \"%s%s%s\"", format->before, conversion->output, format->after);
+	print_field("next", "give a variant \"%s%s%s\"", format->before, conversion->output,
+		    format->after);
 }
 
 static int convert(const struct request *request, const struct sampled_kernel *kernel,
 		   const struct gathered *gathered, const struct vmlinux *vmlinux)
 {
-	const struct profile_format *asked = find_format(request->format ? request->format : kernel->format);
+	const struct profile_format *asked =
+		find_format(request->format ? request->format : kernel->format);
 	const struct profile_format *format = asked ? asked : formats;
 	auto_free struct edge *edges = edge_tally_edges(&gathered->profile.tally);
 	struct conversion conversion = { .vmlinux = vmlinux,
 					 .edges = edges,
 					 .edge_count = gathered->profile.tally.count,
 					 .output = request->output };
-	int err = edges ? format->convert(&conversion)
-			: fail("out of memory");
+	int err = edges ? format->convert(&conversion) : fail("out of memory");
 
 	if (!err && gathered->profile.samples < FEW_SAMPLES)
 		warn("%" PRIu64 " samples are few, and code that they missed will count as cold; "
 		     "raise \"work\" or \"boots\"",
 		     gathered->profile.samples);
 	if (!err)
-		(request->json ? print_json : print_text)(format,
-							  kernel, gathered, &conversion);
+		(request->json ? print_json : print_text)(format, kernel, gathered, &conversion);
 	strlist_free(&conversion.files);
 	return err;
 }
@@ -124,7 +124,8 @@ static int check_request(const struct strlist *sources, const struct request *re
 	if (!request->output || !*request->output)
 		return fail("say where the profile goes, as in \"-o kernel.afdo\"");
 	if (request->format && !find_format(request->format))
-		return fail("--format is \"%.40s\"; write autofdo, propeller or bolt", request->format);
+		return fail("--format is \"%.40s\"; write autofdo, propeller or bolt",
+			    request->format);
 	is_input = is_same_file(request->output, request->vmlinux);
 	for (size_t i = 0; i < sources->count; i++)
 		is_input |= is_same_file(request->output, sources->items[i]);
@@ -141,7 +142,8 @@ static enum exit_status profile_main(const struct command *command, int argc, ch
 	const struct command_option options[] = {
 		{ "output", 'o', "PATH", "the profile; for Propeller, the start of its two names",
 		  .value = &request.output },
-		{ "format", 0, "F", "autofdo, propeller or bolt (default: the variant's \"profile\")",
+		{ "format", 0, "F",
+		  "autofdo, propeller or bolt (default: the variant's \"profile\")",
 		  .value = &request.format },
 		{ "variant", 0, "NAME", "take only that variant's samples",
 		  .value = &request.variant },

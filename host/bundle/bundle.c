@@ -138,8 +138,9 @@ static int size_store(struct bundle *bundle)
 	uint64_t before_log = store_blocks_before_log(&bundle->records);
 	uint64_t least = before_log + (uint64_t)plan->slot_count * (plan->step_count + 2);
 	uint64_t ample = before_log + profile_store_blocks(plan, sweep->loads.count) +
-			 plan->slot_count * (plan->step_count * blocks_a_step +
-					     blocks_for_own_runs(sweep) + sweep->loads.count * SAMPLE_BLOCKS_A_LOAD + SPARE_BLOCKS_A_SLOT);
+			 plan->slot_count *
+				 (plan->step_count * blocks_a_step + blocks_for_own_runs(sweep) +
+				  sweep->loads.count * SAMPLE_BLOCKS_A_LOAD + SPARE_BLOCKS_A_SLOT);
 	uint64_t mib = sweep->keys.store_size;
 
 	if (mib && mib * BLOCKS_A_MIB < least) {

@@ -115,7 +115,8 @@ static void end_window(struct reader *reader, const uint64_t numbers[4],
 int count_windows_read(const char *path, struct function_names *names,
 		       struct count_windows *windows)
 {
-	struct reader reader = { names, .window.stacks = json_object(), .lines = json_object(), .pages = json_object() };
+	struct reader reader = { names, .window.stacks = json_object(), .lines = json_object(),
+				 .pages = json_object() };
 	CLEANUP(close_file) FILE *file = fopen(path, "re");
 	int err = file ? 0 : fail("can't read the counts in %s: %s", path, strerror(errno));
 	char line[128];
@@ -134,8 +135,8 @@ int count_windows_read(const char *path, struct function_names *names,
 			take_node(&reader, numbers[0], numbers[1], numbers[2]);
 		else if (starts_with(line, "range ") || starts_with(line, "branch "))
 			*APPEND(reader.window.edges.items, reader.window.edges.count) =
-				(struct count_edge){ *line == 'r' ? EDGE_RANGE : EDGE_BRANCH, numbers[0],
-						     numbers[1], numbers[2] };
+				(struct count_edge){ *line == 'r' ? EDGE_RANGE : EDGE_BRANCH,
+						     numbers[0], numbers[1], numbers[2] };
 		else if (starts_with(line, "window "))
 			end_window(&reader, numbers, windows);
 	}

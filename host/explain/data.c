@@ -12,10 +12,11 @@ static json_t *bytes_json(int64_t bytes)
 
 static json_t *function_json(const struct function_cost *function)
 {
-	return json_pack("{so sf sf sf sf sf so so so}", "name", json_text(function->name), "baseline",
-			 function->cost[SIDE_BASELINE], "variant",
-			 function->cost[SIDE_VARIANT], "difference",
-			 function_difference(function), "low", function_difference(function) - function->margin, "high", function_difference(function) + function->margin, "baseline_bytes",
+	return json_pack("{so sf sf sf sf sf so so so}", "name", json_text(function->name),
+			 "baseline", function->cost[SIDE_BASELINE], "variant",
+			 function->cost[SIDE_VARIANT], "difference", function_difference(function),
+			 "low", function_difference(function) - function->margin, "high",
+			 function_difference(function) + function->margin, "baseline_bytes",
 			 bytes_json(function->bytes[SIDE_BASELINE]), "variant_bytes",
 			 bytes_json(function->bytes[SIDE_VARIANT]), "fate",
 			 json_text(function_fate(function)));
@@ -35,10 +36,11 @@ static json_t *metric_json(const struct metric_costs *metric, bool sampled)
 	double base = metric_figure(metric, SIDE_BASELINE, "total");
 	double own = metric_figure(metric, SIDE_VARIANT, "total");
 	json_t *functions = json_array();
-	json_t *json = json_pack("{so sf sf sf so so}", "name", json_text(metric->name), "baseline",
-				 base, "variant", own, "difference", own - base, "lines",
-				 sampled ? json_null() : pair_json(metric, "lines", metric_total), "pages",
-				 sampled ? json_null() : pair_json(metric, "pages", metric_total));
+	json_t *json =
+		json_pack("{so sf sf sf so so}", "name", json_text(metric->name), "baseline", base,
+			  "variant", own, "difference", own - base, "lines",
+			  sampled ? json_null() : pair_json(metric, "lines", metric_total), "pages",
+			  sampled ? json_null() : pair_json(metric, "pages", metric_total));
 
 	for (size_t i = 0; i < ARRAY_SIZE(loads_only); i++)
 		json_object_set_new(json, loads_only[i],
@@ -56,12 +58,13 @@ void explanation_write_json(FILE *out, const struct explanation *explanation)
 	json_t *metrics = json_array();
 
 	for (size_t i = 0; i < explanation->metric_count; i++)
-		json_array_append_new(metrics, metric_json(&explanation->metrics[i], explanation->sampled));
-	json_print(out,
-		   json_pack("{so so so so so}", "baseline",
-			     json_text(explanation->names[SIDE_BASELINE]), "variant",
-			     json_text(explanation->names[SIDE_VARIANT]), "unit", json_text(explanation->unit),
-			     "changes", json_texts(&explanation->changes), "metrics", metrics));
+		json_array_append_new(metrics,
+				      metric_json(&explanation->metrics[i], explanation->sampled));
+	json_print(out, json_pack("{so so so so so}", "baseline",
+				  json_text(explanation->names[SIDE_BASELINE]), "variant",
+				  json_text(explanation->names[SIDE_VARIANT]), "unit",
+				  json_text(explanation->unit), "changes",
+				  json_texts(&explanation->changes), "metrics", metrics));
 }
 
 static double folded_count(const struct metric_costs *metric, enum side side, const char *stack)

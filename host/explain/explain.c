@@ -145,11 +145,13 @@ static int choose_sides(const struct plan *plan, const struct explain_request *r
 static char *why_no_costs(const struct explanation *explanation, const char *folder, enum side side)
 {
 	if (explanation->sampled)
-		return xasprintf("the results hold no samples of %s; they need a kernel with "
-				 "CONFIG_KALLSYMS that booted, and under emulation \"samples = on\" "
-				 "or --measure count",
-				 explanation->names[side]);
-	return xasprintf("%s/" COSTS_FOLDER " holds no counts of %s; see in the report whether it booted",
+		return xasprintf(
+			"the results hold no samples of %s; they need a kernel with "
+			"CONFIG_KALLSYMS that booted, and under emulation \"samples = on\" "
+			"or --measure count",
+			explanation->names[side]);
+	return xasprintf("%s/" COSTS_FOLDER
+			 " holds no counts of %s; see in the report whether it booted",
 			 folder, explanation->names[side]);
 }
 
@@ -161,13 +163,14 @@ static void read_costs(const struct results *results, const char *folder,
 	explanation->sampled = !plan_setting(&results->plan, PLAN_WHOLE_SWEEP, MEASURE_KEY);
 	for (enum side side = 0; side < SIDES && !explanation->unknown; side++) {
 		explanation->names[side] = results->plan.variants[variants[side]].name;
-		explanation->costs[side] = explanation->sampled
-						   ? sampled_costs(results, variants[side])
-						   : costs_read(folder, results->id, variants[side]);
+		explanation->costs[side] =
+			explanation->sampled ? sampled_costs(results, variants[side])
+					     : costs_read(folder, results->id, variants[side]);
 		if (!explanation->costs[side])
 			explanation->unknown = why_no_costs(explanation, folder, side);
 		else if (explanation->sampled)
-			units[side] = json_string_value(json_object_get(explanation->costs[side], "unit"));
+			units[side] = json_string_value(
+				json_object_get(explanation->costs[side], "unit"));
 	}
 	if (!explanation->unknown && !streq(units[SIDE_BASELINE], units[SIDE_VARIANT]))
 		explanation->unknown = xstrdup("only one of the two kernels could sample the CPU's "

@@ -21,9 +21,9 @@ enum side {
 
 struct function_cost {
 	const char *name;
-	double cost[SIDES]; /* for one operation, without those of its callees */
-	double margin; /* of the difference, at 95%; 0 where it was counted */
-	int64_t bytes[SIDES];	    /* -1 where that kernel has no such function */
+	double cost[SIDES];   /* for one operation, without those of its callees */
+	double margin;	      /* of the difference, at 95%; 0 where it was counted */
+	int64_t bytes[SIDES]; /* -1 where that kernel has no such function */
 };
 
 struct metric_costs {
@@ -37,7 +37,7 @@ struct explanation {
 	char *unknown; /* why there is nothing to explain, or NULL */
 	const char *names[SIDES];
 	const char *unit;
-	bool sampled; /* and not counted, so that there are no stacks, sizes or caches */
+	bool sampled;		/* and not counted, so that there are no stacks, sizes or caches */
 	struct strlist changes; /* how the variant differs: options, flags, words and tunes */
 	struct metric_costs *metrics;
 	size_t metric_count;

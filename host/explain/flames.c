@@ -150,9 +150,11 @@ void explanation_write_flames(FILE *out, const struct explanation *explanation)
 	write_markup(out, explanation->names[SIDE_VARIANT]);
 	fputs(" differs from ", out);
 	write_markup(out, explanation->names[SIDE_BASELINE]);
-	fputs("</h2>\n<p>Open a metric for its flame graph. Each box is a function of the kernel, as "
+	fputs("</h2>\n<p>Open a metric for its flame graph. Each box is a function of the kernel, "
+	      "as "
 	      "wide as its cost for one operation, with its callees below it. A red function has a "
-	      "higher cost of its own in the variant, and a blue one a lower. Point at a box for its "
+	      "higher cost of its own in the variant, and a blue one a lower. Point at a box for "
+	      "its "
 	      "figures.</p>\n",
 	      out);
 	for (size_t i = 0; i < explanation->metric_count; i++)
@@ -162,7 +164,8 @@ void explanation_write_flames(FILE *out, const struct explanation *explanation)
 void explanation_write_html(FILE *out, const struct explanation *explanation)
 {
 	fputs("<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
-	      "<meta name=\"viewport\" content=\"width=device-width\"><title>bootvet explain</title>\n"
+	      "<meta name=\"viewport\" content=\"width=device-width\"><title>bootvet "
+	      "explain</title>\n"
 	      "<style>body{font:15px/1.4 sans-serif;margin:1em}" FLAMES_STYLE "</style>\n",
 	      out);
 	explanation_write_flames(out, explanation);

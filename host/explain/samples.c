@@ -100,9 +100,11 @@ double sampled_margin(const struct metric_costs *metric, const char *function)
 		const double boots = metric_total(metric, side, "operations");
 		const double sum = figure_of(metric->costs[side], "stacks", function);
 		const double squares = figure_of(metric->costs[side], "squares", function);
-		const double seen = boots > 1 ? (squares - sum * sum / boots) / (boots - 1) / boots : 0;
+		const double seen =
+			boots > 1 ? (squares - sum * sum / boots) / (boots - 1) / boots : 0;
 		/* Counting samples is a Poisson process, and boots can't agree better than that. */
-		const double least = figure_of(metric->costs[side], "chance", function) / boots / boots;
+		const double least =
+			figure_of(metric->costs[side], "chance", function) / boots / boots;
 
 		variance += fmax(seen, least);
 		welch += seen > least ? seen * seen / (boots - 1) : 0;

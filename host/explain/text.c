@@ -15,7 +15,9 @@ static void put_bytes(FILE *out, const struct function_cost *function)
 
 	if (function->margin > 0)
 		fprintf(out, "  +/-%.2f%s", function->margin,
-			function->margin < fabs(function_difference(function)) ? "" : ", so it may be noise");
+			function->margin < fabs(function_difference(function))
+				? ""
+				: ", so it may be noise");
 	else if (function_fate(function))
 		fprintf(out, "  %s", function_fate(function));
 	else if (bytes[SIDE_BASELINE] != bytes[SIDE_VARIANT])
@@ -48,10 +50,11 @@ static void put_functions(FILE *out, const struct metric_costs *metric, bool all
 		}
 		if (!i)
 			fprintf(out, "  %-36s %11s %11s %11s  %s\n", "function", "baseline",
-				"variant", "difference", function->margin > 0 ? "95% margin" : "bytes");
+				"variant", "difference",
+				function->margin > 0 ? "95% margin" : "bytes");
 		fprintf(out, "  %-36.36s %11.*f %11.*f %+11.*f", function->name, decimals,
-			function->cost[SIDE_BASELINE], decimals,
-			function->cost[SIDE_VARIANT], decimals, difference);
+			function->cost[SIDE_BASELINE], decimals, function->cost[SIDE_VARIANT],
+			decimals, difference);
 		put_bytes(out, function);
 	}
 	if (others)
@@ -64,13 +67,14 @@ static void put_pair(FILE *out, const char *label, double baseline, double varia
 	fprintf(out, "  %-36s %11.6g %11.6g\n", label, baseline, variant);
 }
 
-static void put_metric(FILE *out, const struct explanation *explanation, const struct metric_costs *metric)
+static void put_metric(FILE *out, const struct explanation *explanation,
+		       const struct metric_costs *metric)
 {
 	double base = metric_figure(metric, SIDE_BASELINE, "total");
 	double own = metric_figure(metric, SIDE_VARIANT, "total");
 
-	fprintf(out, "\n%s: from %.2f to %.2f %s (%+.2f, or %+.2f%%)\n", metric->name,
-		base, own, explanation->unit, own - base, base > 0 ? 100 * (own - base) / base : 0);
+	fprintf(out, "\n%s: from %.2f to %.2f %s (%+.2f, or %+.2f%%)\n", metric->name, base, own,
+		explanation->unit, own - base, base > 0 ? 100 * (own - base) / base : 0);
 	put_functions(out, metric, explanation->all);
 	if (explanation->sampled)
 		return;
@@ -97,13 +101,17 @@ void explanation_write_text(FILE *out, const struct explanation *explanation)
 	size_t shown =
 		explanation->all || changes->count <= MOST_CHANGES ? changes->count : MOST_CHANGES;
 
-	fprintf(out,
-		"The variant %s against the baseline %s\n",
-		explanation->names[SIDE_VARIANT], explanation->names[SIDE_BASELINE]);
+	fprintf(out, "The variant %s against the baseline %s\n", explanation->names[SIDE_VARIANT],
+		explanation->names[SIDE_BASELINE]);
 	if (explanation->sampled)
-		fprintf(out, "The figures are %s in kernel mode for one operation, estimated from samples.\n", explanation->unit);
+		fprintf(out,
+			"The figures are %s in kernel mode for one operation, estimated from "
+			"samples.\n",
+			explanation->unit);
 	else
-		fputs("The figures are instructions of kernel mode for one operation. They are not time.\n", out);
+		fputs("The figures are instructions of kernel mode for one operation. They are not "
+		      "time.\n",
+		      out);
 	if (shown)
 		fputs("\nHow it differs\n", out);
 	for (size_t i = 0; i < shown; i++)

@@ -121,7 +121,8 @@ int profile_run_step(struct probe_context *context)
 	struct text_span text;
 	int status, err;
 
-	if (context->probe->stage != PROBE_LOAD || !profile_is_wanted(context->plan, context->variant) ||
+	if (context->probe->stage != PROBE_LOAD ||
+	    !profile_is_wanted(context->plan, context->variant) ||
 	    !prepare(context, &text, &profile))
 		return context->probe->run(context);
 	if (count_is_wanted(context))

@@ -131,7 +131,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(reads_values),
 		cmocka_unit_test(tells_another_kernels_config),
-		cmocka_unit_test_setup_teardown(reads_past_a_byte_order_mark, enter_scratch, leave_scratch),
+		cmocka_unit_test_setup_teardown(reads_past_a_byte_order_mark, enter_scratch,
+						leave_scratch),
 		cmocka_unit_test_setup_teardown(finds_the_config_beside, enter_scratch,
 						leave_scratch),
 	};

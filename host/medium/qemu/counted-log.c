@@ -13,7 +13,7 @@ struct joining {
 	uint64_t sweep;
 	struct function_names *names;
 	struct count_windows windows;
-	size_t next; /* the first window that no record has taken */
+	size_t next;	 /* the first window that no record has taken */
 	size_t profiled; /* the first that no profile has */
 	uint32_t added;	 /* how many more records there are than the slot has numbered */
 	json_t *costs;

@@ -25,7 +25,8 @@ static void boot(const struct session *session, uint32_t slot, int log, struct b
 	struct guest *guest = session->guest;
 
 	diskless_slot(bundle, &(struct diskless_boot){ .slot = slot }, &files);
-	guest_attach_plugin(guest, counts, profile_is_wanted(&bundle->plan, bundle->plan.order[slot - 1]));
+	guest_attach_plugin(guest, counts,
+			    profile_is_wanted(&bundle->plan, bundle->plan.order[slot - 1]));
 	xadd(&guest->arguments, "-kernel");
 	xaddf(&guest->arguments, "%s/" COUNTED_FILES "/%s", bundle->scratch, files.kernel);
 	xadd(&guest->arguments, "-initrd");

@@ -13,9 +13,6 @@
 /* A whole number of ticks at any HZ. */
 #define BEAT (20 * NS_PER_MS)
 #define MOST_WAITS 200
-/* The work comes in bursts, each from the same state. The first ones fill the kernel's caches. */
-#define BURSTS 8
-#define WARMING_BURSTS 3
 
 bool count_is_wanted(const struct probe_context *context)
 {
@@ -94,16 +91,10 @@ static void watch(void *data, bool on)
 		count_signal(COUNT_STOP);
 }
 
-static int do_burst(struct load_run *run, uint64_t rounds, bool counted)
-{
-	settle();
-	return case_work(run, rounds, counted ? watch : NULL, NULL);
-}
-
 int count_case(struct load_run *run)
 {
 	const struct load *load = run->context->probe->data;
-	uint64_t bursts = BURSTS, rounds = case_divide(run, &bursts);
+	uint64_t parts = 1, rounds = case_divide(run, &parts) * MAX(1, load->counted_factor);
 	char name[CASE_NAME_BYTES];
 	int err;
 
@@ -115,15 +106,15 @@ int count_case(struct load_run *run)
 	/* Before prepare(), so that the stacks of the processes which that starts are known. */
 	count_signal(COUNT_OPEN);
 	err = load->prepare ? load->prepare(run) : 0;
-	for (uint64_t burst = 0; burst < MIN(WARMING_BURSTS, bursts) && !err; burst++)
-		err = do_burst(run, rounds, false);
+	settle();
+	/* The first rounds fill the kernel's caches. */
+	if (!err)
+		err = case_work(run, rounds / 3 + 1, NULL, NULL);
 	for (uint32_t i = 0; i < run->context->runs && !err; i++) {
 		count_signal(COUNT_OPEN);
-		for (uint64_t burst = 0; burst < bursts && !err; burst++)
-			err = do_burst(run, rounds, true);
+		err = case_work(run, rounds, watch, NULL);
 		if (!err)
-			count_finish(run->context, name, bursts * rounds * run->operations,
-				     run->jobs);
+			count_finish(run->context, name, rounds * run->operations, run->jobs);
 	}
 	return err;
 }

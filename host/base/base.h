@@ -228,6 +228,9 @@ void progress(const char *format, ...) PRINTF(1, 2);
 /* Until it is set to NULL, errors and warnings start with this place, such as "a.ini:14". */
 void message_place(const char *file, unsigned int line);
 
+/* Until it is set to NULL, the bare text of errors goes there and is not shown. */
+void message_divert(FILE *out);
+
 /* A terminal, and NO_COLOR is not set. */
 bool wants_colour(FILE *out);
 

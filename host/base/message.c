@@ -4,11 +4,17 @@
 
 static const char *place_file;
 static unsigned int place_line;
+static FILE *diverted;
 
 void message_place(const char *file, unsigned int line)
 {
 	place_file = file;
 	place_line = line;
+}
+
+void message_divert(FILE *out)
+{
+	diverted = out;
 }
 
 PRINTF(2, 0) static void print_message(const char *kind, const char *format, va_list arguments)
@@ -30,7 +36,10 @@ void say_error(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	print_message("", format, arguments);
+	if (diverted)
+		vfprintf(diverted, format, arguments);
+	else
+		print_message("", format, arguments);
 	va_end(arguments);
 }
 

@@ -140,6 +140,16 @@ struct machine_options {
 /* The options are for arming it, and may otherwise be NULL. */
 struct medium *machine_medium(const struct machine_options *options);
 
+struct machine_survey {
+	const char *loader;
+	bool loader_arms;
+	char *folder;  /* for the kernels, in new memory */
+	uint64_t room; /* there, beyond that for a kernel update */
+};
+
+/* Makes install's checks of this machine, and writes nothing. Says what is in the way. */
+int machine_survey(struct machine_survey *survey);
+
 /* After medium_prepare(): what arming will write, and how long the sweep will take. */
 void machine_print_summary(FILE *out, const struct medium *medium);
 void machine_print_summary_json(const struct medium *medium, bool installed);

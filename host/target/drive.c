@@ -5,6 +5,7 @@
 
 #include <blkid/blkid.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <sys/sysmacros.h>
 
 /* sysfs counts in these, whatever the disk's own sector size. */
@@ -40,6 +41,26 @@ bool partition_find(dev_t device, struct partition *partition)
 	snprintf(partition->node, sizeof(partition->node), "/dev/%s", basename(folder));
 	snprintf(partition->disk, sizeof(partition->disk), "%s", basename(parent));
 	return is_hardware(partition->disk);
+}
+
+bool device_is_encrypted(const char *folder)
+{
+	auto_strlist struct strlist layers = { 0 };
+
+	xadd(&layers, folder);
+	for (size_t i = 0; i < layers.count; i++) {
+		auto_free char *path = xasprintf("%s/dm/uuid", layers.items[i]);
+		auto_free char *pattern = xasprintf("%s/slaves/*", layers.items[i]);
+		CLEANUP(globfree) glob_t below = { 0 };
+		char uuid[16];
+
+		if (!read_value(path, uuid, sizeof(uuid)) && starts_with(uuid, "CRYPT-"))
+			return true;
+		glob(pattern, 0, NULL, &below);
+		for (size_t j = 0; j < below.gl_pathc; j++)
+			xadd(&layers, below.gl_pathv[j]);
+	}
+	return false;
 }
 
 static void free_probe(blkid_probe *probe)

@@ -12,7 +12,7 @@
 /* A file holds the attributes and then the value: Documentation/filesystems/efivarfs.rst */
 #define ATTRIBUTES_SIZE sizeof(uint32_t)
 #define NON_VOLATILE_FOR_BOOT_AND_RUNTIME 7
-#define SECURE_BOOT "SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
+#define SECURE_BOOT "SecureBoot-" FIRMWARE_GLOBAL_GUID
 
 static char *path_of(const char *name)
 {

@@ -14,6 +14,23 @@
 #include <sys/types.h>
 
 /*
+ * boot-order.c
+ *
+ * Why the next boot would not come to the loader that started this system, in new memory; or NULL.
+ * folder holds the UEFI variables. exists tells whether that partition, by its UUID, has the file.
+ */
+
+char *boot_order_objection(const char *folder,
+			   bool (*exists)(const char *partition, const char *file));
+
+/*
+ * power.c
+ */
+
+/* Whether the machine has a battery of its own, and no supply from outside. */
+bool runs_on_battery(const struct machine *machine);
+
+/*
  * cpu/march.c
  *
  * The names that compilers take after -march=, and which of them suits a CPU best.
@@ -107,6 +124,8 @@ struct partition {
 
 /* False for a whole disk, and for LVM, RAID, dm-crypt, loop devices and what lies on them. */
 bool partition_find(dev_t device, struct partition *partition);
+/* Whether that folder of sysfs is a dm-crypt device, or lies on one. */
+bool device_is_encrypted(const char *folder);
 /* One of libblkid's values ("TYPE", "UUID", "PART_ENTRY_UUID") in new memory, or NULL. */
 char *device_tag(const char *node, const char *tag);
 /* Gives the first known signature on it, or NULL. Fails quietly if it can't be read. */
@@ -134,6 +153,7 @@ const char *drive_bus(const char *disk);
  */
 
 #define FIRMWARE_VARIABLES "/sys/firmware/efi/efivars"
+#define FIRMWARE_GLOBAL_GUID "8be4df61-93ca-11d2-aa0d-00e098032b8c"
 /* systemd's Boot Loader Interface */
 #define LOADER_VARIABLE(name) name "-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f"
 
@@ -249,12 +269,15 @@ struct volume {
 	struct partition partition;
 	uint64_t free_bytes, cluster;
 	bool read_only;
+	bool encrypted; /* dm-crypt lies somewhere below it */
 };
 
 /* Fails quietly, with -ENOENT, if there is no such folder. */
 int volume_open(const char *folder, struct volume *volume);
 /* NULL if a file written there stays on its sectors, where loaders can write it; else why not. */
 char *volume_objection(const struct volume *volume);
+/* The room that one more kernel like those in that folder takes, with its initramfs. */
+uint64_t room_for_kernel_update(const char *folder);
 /* Whether that folder is on the file system with that UUID now. */
 bool volume_is_at(const char *folder, const char *uuid);
 /* Adds the mount points of the EFI system partitions; with a partition's UUID, only its own. */

@@ -3,11 +3,13 @@
 #include "lib/gpt.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <libmount/libmount.h>
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/sysmacros.h>
 
 #define MBR_TYPE_ESP "0xef"
 
@@ -24,6 +26,19 @@ static struct libmnt_table *read_mounts(void)
 static const char *without_bare_slash(const char *path)
 {
 	return streq(path, "/") ? "" : path;
+}
+
+/* By the mount's source, since btrfs gives its files a device number that no disk has. */
+static bool is_encrypted(struct libmnt_fs *mount)
+{
+	const char *source = mnt_fs_get_srcpath(mount);
+	auto_free char *folder = NULL;
+	struct stat status;
+
+	if (!source || stat(source, &status) || !S_ISBLK(status.st_mode))
+		return false;
+	folder = xasprintf("/sys/dev/block/%u:%u", major(status.st_rdev), minor(status.st_rdev));
+	return device_is_encrypted(folder);
 }
 
 int volume_open(const char *folder, struct volume *volume)
@@ -49,6 +64,7 @@ int volume_open(const char *folder, struct volume *volume)
 	volume->free_bytes = space.f_bavail * space.f_frsize;
 	volume->cluster = space.f_frsize;
 	volume->read_only = space.f_flag & ST_RDONLY;
+	volume->encrypted = is_encrypted(mount);
 	if (status.st_dev == mnt_fs_get_devno(mount) &&
 	    partition_find(status.st_dev, &volume->partition))
 		volume->uuid = device_tag(volume->partition.node, "UUID");
@@ -68,6 +84,29 @@ char *volume_objection(const struct volume *volume)
 		return xasprintf("%s is not on a plain partition (LVM, RAID or encryption?)",
 				 volume->folder);
 	return volume->read_only ? xasprintf("%s is mounted read-only", volume->folder) : NULL;
+}
+
+uint64_t room_for_kernel_update(const char *folder)
+{
+	/* Where distributions and kernel-install put a kernel or a UKI, and an initramfs. */
+	static const char *const kinds[] = { "{vmlinuz*,*/*/linux,EFI/Linux/*.efi}",
+					     "{initr*,*/*/initrd*}" };
+	uint64_t room = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		auto_free char *pattern = xasprintf("%s/%s", folder, kinds[i]);
+		CLEANUP(globfree) glob_t found = { 0 };
+		struct stat status;
+		off_t largest = 0;
+
+		glob(pattern, GLOB_BRACE, NULL, &found);
+		for (size_t j = 0; j < found.gl_pathc; j++)
+			if (!lstat(found.gl_pathv[j], &status) && status.st_size > largest)
+				largest = status.st_size;
+		room += (uint64_t)largest;
+	}
+	/* The next one tends to be larger. */
+	return room + room / 8;
 }
 
 bool volume_is_at(const char *folder, const char *uuid)

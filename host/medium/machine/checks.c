@@ -36,6 +36,26 @@ int install_check_hibernation(void)
 	return 0;
 }
 
+/* A partition that is not mounted is taken to have the file. */
+static bool has_loader(const char *partition, const char *file)
+{
+	auto_free char *link = xasprintf("/dev/disk/by-partuuid/%s", partition), *path = NULL;
+	auto_strlist struct strlist folders = { 0 };
+
+	volumes_list_esps(partition, &folders);
+	if (!folders.count)
+		return !access(link, F_OK);
+	path = xasprintf("%s/%s", folders.items[0], file);
+	return is_file(path);
+}
+
+int install_check_boot_order(void)
+{
+	auto_free char *objection = boot_order_objection(FIRMWARE_VARIABLES, has_loader);
+
+	return objection ? fail("%s", objection) : 0;
+}
+
 bool pe_is_signed(const char *path)
 {
 	auto_close int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -56,8 +76,7 @@ int install_check_signatures(const struct bundle *bundle)
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++)
 		if (!bundle->candidates[i].rejected && !pe_is_signed(bundle->candidates[i].kernel))
 			return fail("Secure Boot is on, and %s is not signed; sign it with sbsign "
-				    "and a key that you have enrolled (mokutil --import), or turn "
-				    "Secure Boot off for the sweep",
+				    "and a key that you have enrolled (mokutil --import). " SECURE_BOOT_CAUTION,
 				    bundle->candidates[i].kernel);
 	return 0;
 }

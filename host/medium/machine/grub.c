@@ -141,8 +141,13 @@ static int grub_survey(struct setup *setup)
 
 	if (!err)
 		err = choose_custom(folder, &setup->ledger);
+	if (!err && !volume_open(folder, &own) && own.encrypted)
+		err = fail("%s is encrypted, so GRUB would wait for its passphrase before every slot; "
+			   "boot a USB stick from \"bootvet pack\"",
+			   folder);
 	if (err)
 		return err;
+	volume_close(&own);
 	setup->medium.target.loader_arms = can_arm_watchdog(folder);
 	if (setup->options.boot_folder) {
 		xadd(&setup->boot_folders, setup->options.boot_folder);

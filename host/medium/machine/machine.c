@@ -2,20 +2,41 @@
 #include "host/medium/machine/private.h"
 #include "host/medium/medium.h"
 
-static int machine_open(struct medium *medium, const struct sweep *sweep)
+static int survey_unless_installed(struct setup *setup)
 {
 	auto_ledger struct ledger ledger = { 0 };
-	int err = ledger_lock("install");
+	int err = ledger_read(&ledger);
 
-	if (err)
-		return err;
-	err = ledger_read(&ledger);
 	if (!err)
 		return fail("the sweep \"%s\" is installed; \"bootvet uninstall\" saves its "
 			    "results and removes it",
 			    ledger.name);
+	return err == -ENOENT ? setup_survey(setup) : err;
+}
+
+static int machine_open(struct medium *medium, const struct sweep *sweep)
+{
+	int err = ledger_lock("install");
+
 	(void)sweep;
-	return err == -ENOENT ? setup_survey((struct setup *)medium) : err;
+	return err ? err : survey_unless_installed((struct setup *)medium);
+}
+
+int machine_survey(struct machine_survey *survey)
+{
+	auto_medium struct medium *medium = machine_medium(NULL);
+	struct setup *setup = (struct setup *)medium;
+	int err = survey_unless_installed(setup);
+	uint64_t kept;
+
+	if (err)
+		return err;
+	kept = room_for_kernel_update(setup->boot.folder);
+	*survey = (struct machine_survey){
+		medium->target.loader.name, medium->target.loader_arms, xstrdup(setup->boot.folder),
+		setup->boot.free_bytes > kept ? setup->boot.free_bytes - kept : 0
+	};
+	return 0;
 }
 
 static int machine_fit(struct medium *medium, struct bundle *bundle)

@@ -24,6 +24,7 @@ static char *objection_to(const char *folder, struct volume *volume, uint64_t ne
 	auto_free char *ours = xasprintf("%s/bootvet", folder);
 	struct stat status;
 	char *objection;
+	uint64_t kept;
 
 	if (volume_open(folder, volume))
 		return xasprintf("%s is not a folder", folder);
@@ -37,6 +38,11 @@ static char *objection_to(const char *folder, struct volume *volume, uint64_t ne
 	if (volume->free_bytes < needed)
 		return xasprintf("%s has %llu MiB free, and %llu are needed", folder,
 				 volume->free_bytes / MIB, needed / MIB + 1);
+	kept = needed ? room_for_kernel_update(volume->folder) : 0;
+	if (volume->free_bytes < needed + kept)
+		return xasprintf("%s has %llu MiB free; the sweep needs %llu, and %llu must stay for "
+				 "your next kernel update",
+				 folder, volume->free_bytes / MIB, needed / MIB + 1, kept / MIB + 1);
 	return NULL;
 }
 
@@ -139,6 +145,8 @@ int setup_survey(struct setup *setup)
 	if (!err)
 		err = install_check_hibernation();
 	if (!err)
+		err = install_check_boot_order();
+	if (!err)
 		err = own_store_open_named(setup);
 	/* Once now, for the disk that the pre-flight is to check, and again with the size known. */
 	if (!err)
@@ -156,6 +164,9 @@ int setup_place(struct setup *setup, struct bundle *bundle)
 	setup->bundle = bundle;
 	if (!bundle->plan.slot_count)
 		return fail("the pre-flight has left out every variant, so nothing is installed");
+	if (runs_on_battery(machine_live()))
+		warn("this machine runs on its battery; plug it in before you reboot, or it will be "
+		     "slower and may run flat");
 	if (firmware_secure_boot())
 		err = install_check_signatures(bundle);
 	if (!err)

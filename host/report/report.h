@@ -64,6 +64,7 @@ struct outcome {
 	/* Of most slots; NULL if not known. "machine" is the fingerprint of the CPU. */
 	char *machine, *cpu_model, *hypervisor;
 	bool emulated;
+	bool counted;		    /* its loads were counted, not timed */
 	size_t host;		    /* an index into the report's machines */
 	size_t study;		    /* an index into the report's studies */
 	const struct outcome *next; /* in that study, or NULL */
@@ -136,6 +137,7 @@ struct metric {
 	char *name;
 	char *unit; /* NULL if not known */
 	bool higher_is_better;
+	bool counted; /* a load's instructions, which QEMU counted */
 	enum role role;
 	double bytes; /* for a point of the memory latency curve, else 0 */
 	struct run *runs;
@@ -146,11 +148,13 @@ struct study {
 	char *title;	       /* tells it from the report's other studies */
 	struct strlist sweeps; /* their names */
 	bool emulated;
+	bool counted; /* its loads were counted, not timed */
 	bool from_csv;
 	bool in_order;	    /* the boots' slots tell when they ran */
 	uint32_t baseline;  /* an index into variants */
 	double margin;	    /* percent */
 	double drift_limit; /* percent */
+	size_t machines;    /* in the whole report; 0 for a CSV */
 
 	struct study_variant *variants;
 	uint32_t variant_count;
@@ -199,13 +203,30 @@ bool metric_is_headline(const struct metric *metric);
 #define CHECK_ALPHA 0.01
 /* Up to this change, in percent, two builds may differ by the luck of code layout. */
 #define LAYOUT_PERCENT 2.0
+/* The unit of a counted load. Counts that agree within so many percent are said to repeat. */
+#define COUNTED_UNIT "instructions"
+#define COUNT_FLOOR 0.05
 
 /* One boot's mean. */
 struct sample {
 	double value; /* in a later sweep, scaled by the baseline to the first sweep's level */
+	double steady; /* its logarithm if the analysis takes those, less the machine's level */
 	uint32_t boot;
 	uint32_t runs;
 	bool outlier;
+};
+
+/* How a difference was measured. */
+enum method {
+	METHOD_MEANS,
+	METHOD_TRIMMED, /* without each variant's highest and lowest fifth */
+	METHOD_ROUNDS,	/* boot against boot */
+	METHOD_COUNTS,
+};
+
+/* Of some steady values. */
+struct centre {
+	double value, squares, count, df;
 };
 
 /* One variant's samples in one sweep. */
@@ -215,6 +236,7 @@ struct cell {
 	double mean, median;
 	double squares; /* about the mean */
 	double weight;	/* its share in the variant's estimate */
+	struct centre centres[METHOD_TRIMMED + 1];
 };
 
 /* In percent. */
@@ -233,16 +255,21 @@ enum withheld {
 	WITHHELD_NOT,
 	WITHHELD_ONE_BOOT,
 	WITHHELD_DRIFT,
-	WITHHELD_ANCHORS, /* against its neighbouring anchors, the change has the other sign */
+	WITHHELD_EMULATED,
+	WITHHELD_SWEEPS, /* they contradict each other */
 };
 
 /* Variant b against variant a. */
 struct pair {
 	uint32_t a, b;
-	double q, p;
+	double q, p; /* Tukey's, which decide nothing */
 	struct estimate estimate;
+	double mean_change; /* in percent, between the plain means */
+	enum method method;
 	enum verdict verdict;
 	enum withheld withheld;
+	bool sure; /* of its sign, even at a level that all machines share */
+	bool sweeps_differ;
 	bool layout;
 };
 
@@ -287,6 +314,7 @@ struct drift {
 	struct estimate trend; /* from the first slot to the last */
 	struct estimate bow;   /* the middle of the sweep against its ends */
 	bool past_limit;
+	double per_round;    /* if so, how far it moved between two anchors on average */
 	double variance, df; /* of the samples about the trend */
 };
 
@@ -301,12 +329,14 @@ struct analysis {
 	struct left_out *left_out;
 	size_t left_out_count;
 	size_t throttled_runs;
+	bool logarithms, never_negative; /* all samples are above 0; none is below */
+	double resolution;		 /* the smallest step that its values show */
 
 	double variance, df; /* of the samples within cells */
 	double f, p, df_between;
 	struct range *range;
 	double alpha;			    /* for verdicts: corrected for the number of metrics */
-	double interval_t, verdict_t;	    /* Tukey's critical values, in standard errors */
+	double interval_t;		    /* Tukey's critical value, in standard errors */
 	double run_variance;		    /* within a boot */
 	double within_noise, between_noise; /* standard deviations, in percent */
 	struct drift drift;
@@ -320,7 +350,7 @@ struct comparison {
 	struct metric overall_metric;
 	struct analysis *overall;  /* NULL unless there are several loads to sum up */
 	struct strlist overall_of; /* their names */
-	uint32_t tested;	   /* how many metrics the verdicts are corrected for */
+	uint32_t tested;	   /* how many metrics the verdicts on speed are corrected for */
 	struct combination *combinations;
 	size_t combination_count;
 };
@@ -336,11 +366,14 @@ const struct analysis *comparison_summary(const struct comparison *comparison);
 struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b);
 /* Whether anything speaks against the assumptions of Tukey's test. */
 bool analysis_doubtful(const struct analysis *analysis);
-/* The same for one pair: an outlier elsewhere only widens its interval. */
-bool pair_doubtful(const struct analysis *analysis, const struct pair *pair);
+/* Whether they are timings of QEMU, which get no verdict. */
+bool analysis_is_emulated(const struct analysis *analysis);
+/* How far apart one variant's boots lie at most, in percent. */
+double analysis_spread(const struct analysis *analysis);
 /* A change in percent, with the sign that makes a gain positive. */
 double gain_of(const struct analysis *analysis, double change);
 const char *verdict_name(enum verdict verdict);
+const char *method_name(enum method method);
 /* NULL for WITHHELD_NOT. */
 const char *withheld_name(enum withheld withheld);
 
@@ -417,11 +450,12 @@ const char *sleep_verdict_name(enum sleep_verdict verdict);
 struct across_pair {
 	uint32_t machines;	 /* that give a change */
 	uint32_t faster, slower; /* of those, by their own verdicts */
-	uint32_t drifting;	 /* more machines, which are left out */
+	uint32_t drifting;	 /* of those, past the limit */
 	struct estimate estimate;
 	double least, most; /* the machines' changes, in percent */
 	double p;
 	enum verdict verdict;
+	enum withheld withheld;
 	bool layout;
 
 	double mean, squares; /* of the logarithms of the machines' ratios */
@@ -513,7 +547,7 @@ const struct fleet_machine *machine_of(const struct report *report, size_t compa
 /* The overall figure if there is one, then each metric; NULL after the last. */
 const struct analysis *analysis_at(const struct comparison *comparison, size_t index);
 /* Whether it is faster or slower even at a level that is shared among all the machines. */
-bool stands_out(const struct report *report, const struct analysis *analysis, uint32_t variant);
+bool stands_out(const struct analysis *analysis, uint32_t variant);
 /* Whether the variant trips --fail-on-regression in this metric. */
 bool is_regression(const struct report *report, const struct analysis *analysis, uint32_t variant);
 bool is_regression_across(const struct report *report, const struct across_pair *pair);

@@ -165,14 +165,13 @@ static void a_change_that_no_one_machine_could_show_is_found(void **state)
 	assert_between(rates.covered, 95 - luck(&rates), 99);
 }
 
-/* The limit that docs/statistics.md warns of. */
-static void a_curve_that_all_machines_share_does_not_average_out(void **state)
+static void a_warm_up_that_all_machines_share_is_no_change(void **state)
 {
 	struct rates rates = simulate(&(struct design){ "200 machines, a slow warm-up", 200, 3, 1,
 							0.2, 1, .warm_up = 1.5 });
 
 	(void)state;
-	assert_between(rates.any_false, 5 + luck(&rates), 100.1);
+	assert_between(rates.any_false, 0, 5 + luck(&rates));
 }
 
 static int free_ranges(void **state)
@@ -187,7 +186,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(false_verdicts_are_rare_and_intervals_hold),
 		cmocka_unit_test(a_change_that_no_one_machine_could_show_is_found),
-		cmocka_unit_test(a_curve_that_all_machines_share_does_not_average_out),
+		cmocka_unit_test(a_warm_up_that_all_machines_share_is_no_change),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, free_ranges);

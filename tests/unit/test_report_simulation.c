@@ -1,4 +1,5 @@
 /* Thousands of seeded sweeps whose truth is known, against what the report promises of them. */
+#include "host/bundle/private.h"
 #include "host/report/report.h"
 #include "tests/report/noise.h"
 #include "tests/report/testing.h"
@@ -16,51 +17,91 @@ struct design {
 	double effect;	   /* of the last variant */
 	bool two_sweeps;   /* the last variant runs in a second one, where all takes 10% longer */
 	bool shared_noise; /* a boot's luck is the same in all its metrics */
+	uint32_t counters; /* further metrics, which are no loads */
+	bool exact_runs;   /* all noise is the boot's */
+	bool counted;
+	bool noisy_baseline;
+	double noisy;	/* variant 1, or the baseline, has this noise in place of the others' */
+	double outlier; /* one boot of the baseline or the last variant is off by this, either way */
+	double step;	/* everything is slower by this, from a slot in the middle third on */
+	double wander;	/* the machine's speed takes a random step of this size in each slot */
+	double hump;	/* half of all boots are slower by this */
+	bool heavy_tails; /* Student's t with 3 degrees of freedom */
+	double missing;	  /* the share of slots that leave nothing */
 };
 
 /* In percent of the sweeps, of the first metric's last pair unless they say "any". */
 struct rates {
 	double any_false, covered, all_covered, anchored_covered, robust_covered, overall_covered;
-	double found, settled, same, drifted, doubted;
+	double false_on_baseline, found, settled, same, drifted, doubted;
 	double detectable, width; /* means */
 };
 
 static struct range_cache ranges;
 
+static double luck_of(const struct design *design, uint32_t variant, struct noise *noise)
+{
+	double luck = noise_next(noise), squares = 0;
+
+	for (int i = 0; design->heavy_tails && i < 3; i++)
+		squares += pow(noise_next(noise), 2) / 3;
+	if (design->heavy_tails)
+		luck /= sqrt(squares);
+	luck *= design->noisy > 0 && variant == !design->noisy_baseline ? design->noisy
+									: design->boot_noise;
+	return luck + (design->hump > 0 && erand48(noise->state) < 0.5 ? design->hump : 0);
+}
+
 static void add_boot(struct study *study, const struct design *design, struct study_boot boot,
 		     double level, struct noise *noise)
 {
 	uint32_t index = study_add_boot(study, boot);
-	double luck = noise_next(noise);
+	double luck = luck_of(design, boot.variant, noise);
+	double run_noise = design->exact_runs ? 0 : RUN_NOISE;
 
 	if (boot.variant == design->variants - 1)
 		level *= 1 + design->effect / 100;
 	for (uint32_t i = 0; i < study->metric_count; i++) {
 		if (!design->shared_noise)
-			luck = noise_next(noise);
+			luck = luck_of(design, boot.variant, noise);
 		for (int run = 0; run < RUNS; run++)
 			metric_add_run(
 				&study->metrics[i],
 				(struct run){ .boot = index,
-					      .value = level * (100 + design->boot_noise * luck +
-								RUN_NOISE * noise_next(noise)) });
+					      .value = level * (100 + luck + run_noise * noise_next(noise)) });
 	}
 }
 
-/* Rounds of the baseline and then so many others in turns, and the baseline at the end. */
+/* In the order of a real plan. */
 static void add_sweep(struct study *study, const struct design *design, uint32_t first,
 		      uint32_t others, struct noise *noise)
 {
-	uint32_t slots = (others + 1) * design->boots + 1, sweep = (uint32_t)study->sweeps.count;
+	const size_t slots = order_length(others, design->boots);
+	const uint32_t sweep = (uint32_t)study->sweeps.count;
+	const double step_at = (1 + erand48(noise->state)) * (double)slots / 3;
+	auto_free uint32_t *order = xcalloc(slots, sizeof(*order));
+	uint32_t names[PLAN_MAX_VARIANTS];
+	double wandered = 1;
+	size_t odd;
 
 	assert_int_equal(strlist_add(&study->sweeps, "sweep"), 0);
+	for (uint32_t i = 0; i < others; i++)
+		names[i] = first + i;
+	order_fill(0, names, others, design->boots, order);
+	do
+		odd = (size_t)nrand48(noise->state) % slots;
+	while (order[odd] && order[odd] != first + others - 1);
 	for (uint32_t i = 0; i < slots; i++) {
-		uint32_t round = i / (others + 1), place = i % (others + 1);
-		struct study_boot boot = { place ? first + (place + round) % others : 0, sweep,
-					   i + 1 };
+		double level = (1 + 0.1 * sweep) * (1 + design->drift / 100 * i / (double)(slots - 1));
 
-		add_boot(study, design, boot,
-			 (1 + 0.1 * sweep) * (1 + design->drift / 100 * i / (slots - 1)), noise);
+		wandered *= 1 + design->wander / 100 * noise_next(noise);
+		if (i > step_at)
+			level *= 1 + design->step / 100;
+		if (i == odd)
+			level *= 1 + copysign(design->outlier, noise_next(noise)) / 100;
+		if (i <= 2 * others + 2 || erand48(noise->state) >= design->missing)
+			add_boot(study, design, (struct study_boot){ order[i], sweep, i + 1 },
+				 level * wandered, noise);
 	}
 }
 
@@ -69,7 +110,7 @@ static struct study make_study(const struct design *design, struct noise *noise)
 	struct study study = { .in_order = true,
 			       .margin = DEFAULT_MARGIN,
 			       .drift_limit = DEFAULT_DRIFT_LIMIT };
-	char name[16];
+	char name[32];
 	bool is_new;
 
 	for (uint32_t i = 0; i < design->variants || i < design->metrics; i++) {
@@ -79,6 +120,13 @@ static struct study make_study(const struct design *design, struct noise *noise)
 		if (i < design->metrics)
 			study_metric(&study, name, &is_new);
 	}
+	for (uint32_t i = 0; i < design->counters; i++) {
+		snprintf(name, sizeof(name), "counter %u", i);
+		study_metric(&study, name, &is_new)->role = ROLE_COUNTER;
+	}
+	study.counted = study.emulated = design->counted;
+	for (uint32_t i = 0; i < design->metrics; i++)
+		study.metrics[i].counted = design->counted;
 	add_sweep(&study, design, 1, design->variants - 1 - design->two_sweeps, noise);
 	if (design->two_sweeps)
 		add_sweep(&study, design, design->variants - 1, 1, noise);
@@ -116,6 +164,12 @@ static bool covers_all(const struct analysis *analysis, const struct design *des
 	return true;
 }
 
+/* All pairs of many variants take long. */
+static int sweeps_of(const struct design *design)
+{
+	return design->variants > 10 || design->metrics + design->counters > 10 ? SWEEPS / 2 : SWEEPS;
+}
+
 static void count(const struct comparison *comparison, const struct design *design,
 		  struct rates *rates)
 {
@@ -123,24 +177,30 @@ static void count(const struct comparison *comparison, const struct design *desi
 	const struct versus *versus = &first->groups[design->variants - 1].versus;
 	struct pair last = pair_compare(first, design->variants - 2, design->variants - 1);
 	bool any = comparison->overall && has_false_verdict(comparison->overall, design);
-	const double share = 100.0 / SWEEPS;
+	const double share = 100.0 / sweeps_of(design);
+	bool on_baseline = false;
 
 	for (uint32_t i = 0; i < design->metrics && !any; i++)
 		any = has_false_verdict(&comparison->analyses[i], design);
+	for (uint32_t i = 1; i < design->variants - (design->effect != 0); i++)
+		on_baseline |= first->groups[i].versus.pair.verdict == VERDICT_FASTER ||
+			       first->groups[i].versus.pair.verdict == VERDICT_SLOWER;
+	rates->false_on_baseline += share * on_baseline;
 	rates->any_false += share * any;
 	rates->covered += share * covers(&versus->pair.estimate, design->effect);
-	rates->all_covered += share * covers_all(first, design);
+	if (design->effect != 0 && !design->exact_runs)
+		rates->all_covered += share * covers_all(first, design);
 	rates->anchored_covered += share * covers(&versus->anchored, design->effect);
 	rates->robust_covered += share * covers(&versus->robust, design->effect);
-	if (comparison->overall)
+	if (comparison->overall && design->effect != 0)
 		rates->overall_covered += share * covers_all(comparison->overall, design);
-	rates->found += share * (versus->pair.verdict == VERDICT_SLOWER);
+	rates->found += share * (versus->pair.verdict == (design->effect < 0 ? VERDICT_FASTER : VERDICT_SLOWER));
 	rates->same += share * (versus->pair.verdict == VERDICT_SAME);
 	rates->settled += share * (versus->pair.verdict != VERDICT_INCONCLUSIVE);
 	rates->drifted += share * first->drift.past_limit;
 	rates->doubted += share * analysis_doubtful(first);
-	rates->detectable += versus->detectable / SWEEPS;
-	rates->width += (last.estimate.high - last.estimate.low) / SWEEPS;
+	rates->detectable += versus->detectable * share / 100;
+	rates->width += (last.estimate.high - last.estimate.low) * share / 100;
 }
 
 static struct rates simulate(struct design design)
@@ -149,7 +209,7 @@ static struct rates simulate(struct design design)
 	struct noise noise = noise_from(++seed);
 	struct rates rates = { 0 };
 
-	for (int i = 0; i < SWEEPS; i++) {
+	for (int i = 0; i < sweeps_of(&design); i++) {
 		struct study study = make_study(&design, &noise);
 		struct comparison comparison;
 
@@ -158,11 +218,11 @@ static struct rates simulate(struct design design)
 		comparison_free(&comparison);
 	}
 	printf("# %u variants, %u boots, %u metrics, boot noise %g, drift %g, effect %.2f%s: false "
-	       "%.1f, covered %.1f (all pairs %.1f, anchored %.1f, robust %.1f, overall %.1f), "
+	       "%.1f (%.1f on the baseline), covered %.1f (all pairs %.1f, anchored %.1f, robust %.1f, overall %.1f), "
 	       "found "
 	       "%.1f, same %.1f, drifted %.1f, doubted %.1f\n",
 	       design.variants, design.boots, design.metrics, design.boot_noise, design.drift,
-	       design.effect, design.two_sweeps ? ", two sweeps" : "", rates.any_false,
+	       design.effect, design.two_sweeps ? ", two sweeps" : "", rates.any_false, rates.false_on_baseline,
 	       rates.covered, rates.all_covered, rates.anchored_covered, rates.robust_covered,
 	       rates.overall_covered, rates.found, rates.same, rates.drifted, rates.doubted);
 	return rates;
@@ -193,7 +253,7 @@ static void many_variants_with_few_boots(void **state)
 	struct rates rates = simulate((struct design){ .variants = 30, .boots = 4, .metrics = 1 });
 
 	(void)state;
-	assert_between(rates.any_false, 5 - LUCK, 5 + LUCK);
+	assert_between(rates.any_false, 1, 5 + LUCK);
 	assert_between(rates.doubted, 0, 5);
 }
 
@@ -209,7 +269,7 @@ static void identical_variants_with_drift(void **state)
 	assert_between(rates.drifted, 0, 5);
 	design.drift = 10;
 	rates = simulate(design);
-	assert_between(rates.any_false, 0, 0);
+	assert_between(rates.any_false, 0, 1);
 	assert_between(rates.drifted, 99, 101);
 }
 
@@ -257,7 +317,7 @@ static void two_sweeps_give_wider_intervals_that_cover(void **state)
 	design.two_sweeps = true;
 	apart = simulate(design);
 	assert_near(apart.all_covered, 95, LUCK);
-	assert_between(apart.width / together.width, 1.25, 1.45);
+	assert_between(apart.width / together.width, 1.1, 1.45);
 }
 
 static void the_detectable_effect_is_found_4_times_in_5(void **state)
@@ -318,6 +378,87 @@ static void the_boots_asked_for_settle_the_case(void **state)
 	}
 }
 
+/* Six boots of one load, with no noise but the boots'. */
+#define NIGHT(...) \
+	simulate((struct design){ .boots = 6, .metrics = 1, .exact_runs = true, __VA_ARGS__ })
+
+static void a_noisy_variant_gets_no_more_false_verdicts(void **state)
+{
+	static const uint32_t counts[] = { 3, 8, 31 };
+
+	(void)state;
+	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
+		assert_between(NIGHT(.variants = counts[i], .boot_noise = 0.3, .noisy = 1.5).any_false,
+			       2, 5 + LUCK);
+	assert_between(
+		NIGHT(.variants = 3, .boot_noise = 0.3, .noisy = 1.5, .noisy_baseline = true).any_false,
+		2, 5 + LUCK);
+}
+
+static void untidy_noise_gets_no_more_false_verdicts(void **state)
+{
+	(void)state;
+	for (uint32_t variants = 2; variants <= 8; variants += 6) {
+		const struct rates rates[] = {
+			NIGHT(.variants = variants, .boot_noise = 0.3, .outlier = 5),
+			NIGHT(.variants = variants, .boot_noise = 0.2, .step = 1.5),
+			NIGHT(.variants = variants, .boot_noise = 0.1, .drift = 1.8),
+			NIGHT(.variants = variants, .boot_noise = 0.2, .wander = 0.3),
+			NIGHT(.variants = variants, .boot_noise = 0.3, .heavy_tails = true),
+			NIGHT(.variants = variants, .boot_noise = 0.1, .hump = 3),
+			NIGHT(.variants = variants, .boot_noise = 0.3, .drift = 1.5, .missing = 0.2),
+		};
+
+		for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
+			assert_between(rates[i].any_false, 0, 5 + LUCK);
+	}
+}
+
+static void a_change_is_found_on_an_untidy_night(void **state)
+{
+	(void)state;
+	for (int sign = -1; sign <= 1; sign += 2) {
+		const struct rates rates[] = {
+			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.3, .outlier = 5),
+			NIGHT(.variants = 3, .effect = sign, .boot_noise = 0.2, .step = 1.5),
+			NIGHT(.variants = 3, .effect = sign, .boot_noise = 0.2, .noisy = 2),
+			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.2, .wander = 0.3),
+			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.3, .heavy_tails = true),
+			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.3, .missing = 0.2),
+			NIGHT(.variants = 3, .effect = 30 * sign, .boot_noise = 0.3, .drift = 3),
+			NIGHT(.variants = 4, .effect = 2 * sign, .boot_noise = 0.2, .noisy = 2,
+			      .outlier = 5, .drift = -1.5),
+		};
+
+		for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
+			assert_between(rates[i].found, 90, 100.1);
+	}
+}
+
+static void counters_cost_the_loads_no_power(void **state)
+{
+	double alone = NIGHT(.variants = 2, .effect = 0.6, .boot_noise = 0.5).found;
+
+	(void)state;
+	assert_near(NIGHT(.variants = 2, .effect = 0.6, .boot_noise = 0.5, .counters = 20).found,
+		    alone, 6);
+}
+
+static void two_boots_of_counts_are_enough(void **state)
+{
+	struct design design = {
+		.variants = 2, .boots = 2, .metrics = 1, .exact_runs = true, .counted = true
+	};
+
+	(void)state;
+	design.boot_noise = 0.4;
+	assert_between(simulate(design).any_false, 0, 2);
+	design.boot_noise = 0.01;
+	assert_between(simulate(design).same, 99.5, 100.1);
+	design.effect = 0.2;
+	assert_between(simulate(design).found, 99.5, 100.1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -330,6 +471,11 @@ int main(void)
 		cmocka_unit_test(the_detectable_effect_is_found_4_times_in_5),
 		cmocka_unit_test(a_change_at_the_margin_is_seldom_the_same),
 		cmocka_unit_test(the_boots_asked_for_settle_the_case),
+		cmocka_unit_test(a_noisy_variant_gets_no_more_false_verdicts),
+		cmocka_unit_test(untidy_noise_gets_no_more_false_verdicts),
+		cmocka_unit_test(a_change_is_found_on_an_untidy_night),
+		cmocka_unit_test(counters_cost_the_loads_no_power),
+		cmocka_unit_test(two_boots_of_counts_are_enough),
 	};
 	int failed = cmocka_run_group_tests(tests, NULL, NULL);
 

@@ -130,48 +130,50 @@ void find_combinations(struct comparison *comparison)
 	index_free(&numbers);
 }
 
-static enum addition judge_sum(const struct analysis *analysis, double excess, double error)
+static enum addition judge_sum(const struct analysis *analysis, double excess, double reach)
 {
-	double reach = error * t_critical(analysis->alpha, analysis->df);
-
 	if (fabs(excess) > reach)
 		return gain_of(analysis, excess) > 0 ? ADDITION_BETTER : ADDITION_WORSE;
 	return 100 * expm1(fabs(excess) + reach) <= analysis->study->margin ? ADDITION_ADDS_UP
 									    : ADDITION_INCONCLUSIVE;
 }
 
-/* Gains that are independent multiply, so this is a sum of logarithms, by the delta method. */
+static double reach_of(const struct analysis *analysis, const struct contrast *contrast,
+		       double alpha)
+{
+	double reach = sqrt(contrast->variance) * t_critical(alpha, contrast->df);
+
+	return analysis->metric->counted && reach < COUNT_FLOOR / 100 ? COUNT_FLOOR / 100 : reach;
+}
+
+/* Gains that are independent multiply, so this is a sum of logarithms. */
 bool add_up(const struct analysis *analysis, const struct combination *combination,
 	    struct sum_of_parts *sum)
 {
 	size_t count = combination->part_count + 2;
 	auto_free struct term *terms = xcalloc(count, sizeof(*terms));
-	bool withheld = analysis->drift.past_limit || !analysis->range;
-	double excess = 0, error, reach, combined;
+	const struct term whole[] = { { combination->root, -1 }, { combination->variant, 1 } };
+	struct contrast excess;
+	double reach, combined;
 
 	terms[0] = (struct term){ combination->variant, 1 };
 	terms[1] = (struct term){ combination->root, (double)combination->part_count - 1 };
 	for (size_t i = 2; i < count; i++)
 		terms[i] = (struct term){ combination->parts[i - 2], -1 };
-	for (size_t i = 0; i < count; i++) {
-		const struct group *group = &analysis->groups[terms[i].variant];
-
-		if (!(group->mean > 0))
+	for (size_t i = 0; i < count; i++)
+		if (!analysis->logarithms || !analysis->groups[terms[i].variant].count)
 			return false;
-		withheld |= group->count < 2;
-		excess += terms[i].factor * log(group->mean);
-		terms[i].factor /= group->mean;
-	}
-	error = sqrt(analysis->variance * sum_variance(analysis, terms, count));
-	reach = analysis->range ? error * t_critical(ALPHA, analysis->df) : NAN;
-	combined = log(analysis->groups[combination->variant].mean /
-		       analysis->groups[combination->root].mean);
+	excess = contrast_of(analysis, METHOD_MEANS, terms, count, ALL_SWEEPS);
+	combined = contrast_of(analysis, METHOD_MEANS, whole, 2, ALL_SWEEPS).value;
+	reach = reach_of(analysis, &excess, ALPHA);
 	*sum = (struct sum_of_parts){
-		.separate = 100 * expm1(combined - excess),
+		.separate = 100 * expm1(combined - excess.value),
 		.combined = 100 * expm1(combined),
-		.difference = { 100 * expm1(excess), 100 * expm1(excess - reach),
-				100 * expm1(excess + reach) },
-		.verdict = withheld ? ADDITION_INCONCLUSIVE : judge_sum(analysis, excess, error),
+		.difference = { 100 * expm1(excess.value), 100 * expm1(excess.value - reach),
+				100 * expm1(excess.value + reach) },
 	};
+	if (!analysis->drift.past_limit && !analysis_is_emulated(analysis))
+		sum->verdict = judge_sum(analysis, excess.value,
+					 reach_of(analysis, &excess, analysis->alpha));
 	return true;
 }

@@ -20,7 +20,7 @@ static struct across_metric *metric_for(struct gatherer *gatherer, const struct 
 	struct across *across = gatherer->across;
 	const struct metric *metric = analysis->metric;
 	auto_free char *key =
-		xasprintf("%d%d%s", is_overall, metric->higher_is_better, metric->name);
+		xasprintf("%d%d%d%s", is_overall, metric->higher_is_better, metric->counted, metric->name);
 	uint32_t place = index_find(&gatherer->metrics, key);
 
 	if (place != NOWHERE)
@@ -40,10 +40,7 @@ static void add_machine(struct across_pair *pair, const struct analysis *analysi
 
 	if (!isfinite(ratio))
 		return;
-	if (analysis->drift.past_limit) {
-		pair->drifting++;
-		return;
-	}
+	pair->drifting += analysis->drift.past_limit;
 	pair->least = pair->machines ? fmin(pair->least, percent_of(ratio)) : percent_of(ratio);
 	pair->most = pair->machines ? fmax(pair->most, percent_of(ratio)) : percent_of(ratio);
 	pair->mean += step / ++pair->machines;
@@ -102,6 +99,7 @@ static void judge(const struct across *across, const struct metric *metric,
 		  struct across_pair *pair, uint32_t variants)
 {
 	double df = pair->machines - 1.0, error, reach, alpha;
+	double floor = metric->counted ? COUNT_FLOOR / 100 : 0;
 
 	pair->estimate = NO_ESTIMATE;
 	pair->p = NAN;
@@ -109,20 +107,24 @@ static void judge(const struct across *across, const struct metric *metric,
 		pair->least = pair->most = NAN;
 	else
 		pair->estimate.change = percent_of(pair->mean);
+	if (across->emulated && !metric->counted)
+		pair->withheld = WITHHELD_EMULATED;
 	if (pair->machines < 2)
 		return;
 	error = sqrt(pair->squares / df / pair->machines);
-	reach = t_critical(ALPHA / variants, df) * error;
+	reach = fmax(floor, t_critical(ALPHA / variants, df) * error);
 	pair->estimate.low = percent_of(pair->mean - reach);
 	pair->estimate.high = percent_of(pair->mean + reach);
 	pair->p = pair->mean == 0 ? 1 : t_two_sided(pair->mean / error, df);
+	if (pair->withheld)
+		return;
 
 	alpha = ALPHA / across->tested;
-	reach = t_critical(alpha, df) * error;
-	if (pair->p < alpha) {
+	reach = fmax(floor, t_critical(alpha, df) * error);
+	if (fabs(pair->mean) > reach) {
 		pair->verdict = (pair->mean > 0) == metric->higher_is_better ? VERDICT_FASTER
 									     : VERDICT_SLOWER;
-		pair->layout = pair->other_build && fabs(pair->estimate.change) <= LAYOUT_PERCENT;
+		pair->layout = pair->other_build && !metric->counted && fabs(pair->estimate.change) <= LAYOUT_PERCENT;
 	} else if (percent_of(pair->mean - reach) >= -across->margin &&
 		   percent_of(pair->mean + reach) <= across->margin) {
 		pair->verdict = VERDICT_SAME;

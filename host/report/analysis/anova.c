@@ -47,13 +47,15 @@ void analyse_variance(struct analysis *analysis, struct range_cache *ranges, dou
 		add_sweep(analysis, sweep, &within, &between);
 	analysis->alpha = alpha;
 	analysis->variance = analysis->df > 0 ? within / analysis->df : NAN;
-	analysis->f = analysis->p = analysis->interval_t = analysis->verdict_t = NAN;
+	analysis->f = analysis->p = analysis->interval_t = NAN;
 	split_noise(analysis);
 	if (analysis->df == 0 || analysis->df_between == 0)
 		return;
+	/* Values that all read the same are known only to their last digit. */
+	if (analysis->variance == 0)
+		analysis->variance = analysis->resolution * analysis->resolution / 12;
 	analysis->f = between / analysis->df_between / analysis->variance;
 	analysis->p = f_upper(analysis->f, analysis->df_between, analysis->df);
 	analysis->range = range_for(ranges, analysis->measured, analysis->df);
 	analysis->interval_t = range_critical(analysis->range, ALPHA) / M_SQRT2;
-	analysis->verdict_t = range_critical(analysis->range, alpha) / M_SQRT2;
 }

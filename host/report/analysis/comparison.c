@@ -8,15 +8,31 @@ static bool can_have_verdict(const struct analysis *analysis)
 
 	for (uint32_t i = 0; i < analysis->study->variant_count; i++)
 		repeated += analysis->groups[i].count > 1;
-	return repeated > 1;
+	return repeated > 1 && !analysis_is_emulated(analysis);
+}
+
+/* Metrics that answer one question share its level. Counters only explain, and take none of it. */
+enum family {
+	FAMILY_SPEED,
+	FAMILY_SLEEP,
+	FAMILY_EXPLAINING,
+	FAMILIES,
+};
+
+static enum family family_of(const struct metric *metric)
+{
+	if (metric_is_headline(metric))
+		return FAMILY_SPEED;
+	return metric->role == ROLE_IDLE ? FAMILY_SLEEP : FAMILY_EXPLAINING;
 }
 
 static void analyse(struct comparison *comparison, struct analysis *analysis,
-		    struct range_cache *ranges)
+		    struct range_cache *ranges, const uint32_t tested[FAMILIES])
 {
 	const struct study *study = &comparison->study;
 
-	analyse_variance(analysis, ranges, ALPHA / (comparison->tested ? comparison->tested : 1));
+	analyse_variance(analysis, ranges, ALPHA / fmax(1, tested[family_of(analysis->metric)]));
+	steady_samples(analysis);
 	measure_drift(analysis);
 	find_doubts(analysis);
 	if (!analysis->groups[study->baseline].count)
@@ -30,6 +46,7 @@ void comparison_make(struct comparison *comparison, const struct study *source,
 		     struct range_cache *ranges)
 {
 	struct study *study = &comparison->study;
+	uint32_t tested[FAMILIES] = { 0 };
 
 	*comparison = (struct comparison){ .study = *source };
 	comparison->analyses = xcalloc(study->metric_count, sizeof(*comparison->analyses));
@@ -40,15 +57,16 @@ void comparison_make(struct comparison *comparison, const struct study *source,
 		analysis->study = study;
 		analysis->metric = &study->metrics[i];
 		take_samples(analysis);
-		comparison->tested += can_have_verdict(analysis);
+		tested[family_of(analysis->metric)] += can_have_verdict(analysis);
 	}
 	make_overall(comparison);
 	if (comparison->overall) {
-		comparison->tested += can_have_verdict(comparison->overall);
-		analyse(comparison, comparison->overall, ranges);
+		tested[FAMILY_SPEED] += can_have_verdict(comparison->overall);
+		analyse(comparison, comparison->overall, ranges, tested);
 	}
+	comparison->tested = tested[FAMILY_SPEED];
 	for (uint32_t i = 0; i < study->metric_count; i++)
-		analyse(comparison, &comparison->analyses[i], ranges);
+		analyse(comparison, &comparison->analyses[i], ranges, tested);
 	find_combinations(comparison);
 }
 

@@ -25,11 +25,6 @@ struct fit {
 	double xx, xy;
 };
 
-static uint32_t slot_of(const struct analysis *analysis, const struct sample *sample)
-{
-	return analysis->study->boots[sample->boot].slot;
-}
-
 static struct fit fit_cell(const struct analysis *analysis, const struct cell *cell,
 			   const struct shape *shape)
 {
@@ -98,8 +93,13 @@ static struct residue fit_sweep(struct analysis *analysis, size_t sweep, const s
 	if (!(fabs(size) <= fabs(largest->change)))
 		*largest = (struct estimate){ size, size - reach, size + reach };
 	if (residue.df > 0 && fabs(size) > analysis->study->drift_limit &&
-	    t_two_sided(size / error, residue.df) < CHECK_ALPHA)
+	    t_two_sided(size / error, residue.df) < CHECK_ALPHA) {
+		double rise = shape->at == bow ? 2 * fabs(size) : fabs(size);
+
 		analysis->drift.past_limit = true;
+		analysis->drift.per_round =
+			fmax(analysis->drift.per_round, rise / (anchors->count - 1));
+	}
 	return residue;
 }
 
@@ -109,7 +109,7 @@ void measure_drift(struct analysis *analysis)
 	double squares = 0;
 
 	*drift = (struct drift){ .trend = NO_ESTIMATE, .bow = NO_ESTIMATE, .variance = NAN };
-	if (!analysis->study->in_order)
+	if (!analysis->study->in_order || analysis->metric->counted)
 		return;
 	for (size_t sweep = 0; sweep < analysis->study->sweeps.count; sweep++) {
 		uint32_t anchors = cell_at(analysis, analysis->study->baseline, sweep)->count;
@@ -206,6 +206,32 @@ static void drop_first_round(const struct analysis *analysis, struct cell *cell,
 	anchors->count--;
 }
 
+/*
+ * Lagrange's curve through the two anchors on either side of a slot. A straight line would miss a
+ * warm-up by the same amount on every machine, and enough machines would take that for a change.
+ */
+static void weigh_on_curve(const struct analysis *analysis, const struct cell *anchors,
+			   uint32_t next, double slot, double share, double *weights)
+{
+	uint32_t first = next > 2 ? next - 2 : 0;
+	uint32_t end = next + 2 < anchors->count ? next + 2 : anchors->count;
+
+	if (next == 0 || next == anchors->count) {
+		weights[next ? next - 1 : 0] += share;
+		return;
+	}
+	for (uint32_t i = first; i < end; i++) {
+		double own = slot_of(analysis, &anchors->samples[i]), weight = share;
+
+		for (uint32_t j = first; j < end; j++) {
+			double other = slot_of(analysis, &anchors->samples[j]);
+
+			weight *= i == j ? 1 : (slot - other) / (own - other);
+		}
+		weights[i] += weight;
+	}
+}
+
 double anchored_log_ratio(const struct analysis *analysis, uint32_t variant)
 {
 	const struct study *study = analysis->study;
@@ -220,7 +246,15 @@ double anchored_log_ratio(const struct analysis *analysis, uint32_t variant)
 			continue;
 		drop_first_round(analysis, &cell, &anchors);
 		weights = xcalloc(anchors.count, sizeof(*weights));
-		weigh_anchors(analysis, &cell, &anchors, weights);
+		for (uint32_t i = 0, next = 0; i < cell.count; i++) {
+			uint32_t slot = slot_of(analysis, &cell.samples[i]);
+
+			while (next < anchors.count &&
+			       slot_of(analysis, &anchors.samples[next]) < slot)
+				next++;
+			weigh_on_curve(analysis, &anchors, next, slot, cell.weight / cell.count,
+				       weights);
+		}
 		for (uint32_t i = 0; i < cell.count; i++)
 			ratio += cell.weight / cell.count * log(cell.samples[i].value);
 		for (uint32_t i = 0; i < anchors.count; i++)

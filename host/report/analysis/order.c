@@ -9,13 +9,18 @@ static int compare_values(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+void sort_values(double *values, size_t count)
+{
+	qsort(values, count, sizeof(*values), compare_values);
+}
+
 double *sorted_values(const struct sample *samples, size_t count)
 {
 	double *values = xcalloc(count, sizeof(*values));
 
 	for (size_t i = 0; i < count; i++)
 		values[i] = samples[i].value;
-	qsort(values, count, sizeof(*values), compare_values);
+	sort_values(values, count);
 	return values;
 }
 

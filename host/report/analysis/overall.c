@@ -7,7 +7,8 @@
 
 static bool is_load(const struct analysis *analysis)
 {
-	return analysis->metric->role == ROLE_SPEED && analysis->metric->bytes == 0;
+	return analysis->metric->role == ROLE_SPEED && analysis->metric->bytes == 0 &&
+	       analysis->metric->counted == analysis->study->counted;
 }
 
 /* A load that most variants lack would leave them all without a figure. */
@@ -90,6 +91,7 @@ void make_overall(struct comparison *comparison)
 	auto_free struct score *scores = xcalloc(study->boot_count, sizeof(*scores));
 	auto_strlist struct strlist others = { 0 };
 	uint32_t most_variants = 0;
+	double ticks = 0;
 
 	for (uint32_t i = 0; i < study->metric_count; i++)
 		if (is_load(&comparison->analyses[i]) &&
@@ -100,6 +102,7 @@ void make_overall(struct comparison *comparison)
 
 		if (takes_part(analysis, most_variants)) {
 			add_load(analysis, scores);
+			ticks += tick_at(analysis, analysis->groups[study->baseline].mean);
 			xadd(&comparison->overall_of, analysis->metric->name);
 		} else if (is_load(analysis)) {
 			xadd(&others, analysis->metric->name);
@@ -121,10 +124,12 @@ void make_overall(struct comparison *comparison)
 		      names);
 	}
 	comparison->overall_metric.name = xstrdup("overall");
+	comparison->overall_metric.counted = study->counted;
 	add_runs(comparison, scores);
 	leave_out_incomparable(study, &comparison->overall_metric);
 	comparison->overall = xcalloc(1, sizeof(*comparison->overall));
 	comparison->overall->study = study;
 	comparison->overall->metric = &comparison->overall_metric;
 	take_samples(comparison->overall);
+	comparison->overall->resolution = ticks / (double)comparison->overall_of.count;
 }

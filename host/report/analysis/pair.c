@@ -1,4 +1,4 @@
-/* Two variants against each other: Tukey-Kramer, the verdict, and what more boots would do. */
+/* Two variants against each other: Tukey-Kramer's figures, the verdict, and what more boots would do. */
 #include "host/report/analysis/private.h"
 
 /* No sweep can hold more. */
@@ -18,7 +18,8 @@ const char *withheld_name(enum withheld withheld)
 {
 	static const char *const names[] = { [WITHHELD_ONE_BOOT] = "one-boot",
 					     [WITHHELD_DRIFT] = "drift",
-					     [WITHHELD_ANCHORS] = "anchors" };
+					     [WITHHELD_EMULATED] = "emulated",
+					     [WITHHELD_SWEEPS] = "sweeps" };
 
 	return names[withheld];
 }
@@ -26,6 +27,11 @@ const char *withheld_name(enum withheld withheld)
 double gain_of(const struct analysis *analysis, double change)
 {
 	return analysis->metric->higher_is_better ? change : -change;
+}
+
+bool analysis_is_emulated(const struct analysis *analysis)
+{
+	return analysis->study->emulated && !analysis->metric->counted;
 }
 
 /*
@@ -75,58 +81,60 @@ struct estimate percent_change(const struct difference *difference, double t)
 
 		estimate.low = 100 * (b - reach) / a;
 		estimate.high = 100 * (b + reach) / a;
+		/* What is never negative can't fall by more than all of it. */
+		if (difference->base > 0 && difference->base + value >= 0)
+			estimate.low = fmax(estimate.low, -100);
 	}
 	return estimate;
 }
 
-enum verdict verdict_for(const struct analysis *analysis, const struct difference *difference,
-			 double p, double t)
+static void add_tukey(const struct analysis *analysis, struct pair *pair)
 {
-	struct estimate wide = percent_change(difference, t);
-	double margin = analysis->study->margin;
+	const struct term terms[] = { { pair->a, -1 }, { pair->b, 1 } };
+	double difference = analysis->groups[pair->b].mean - analysis->groups[pair->a].mean;
 
-	if (p < analysis->alpha)
-		return gain_of(analysis, difference->value) > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
-	if ((wide.low >= -margin && wide.high <= margin) ||
-	    (difference->value == 0 && difference->variance == 0))
+	if (!analysis->range)
+		return;
+	pair->q = fabs(difference) / sqrt(analysis->variance * sum_variance(analysis, terms, 2) / 2);
+	pair->p = range_p(analysis->range, pair->q);
+}
+
+/* A difference of steady values, in percent of that variant. */
+static double in_percent(const struct analysis *analysis, uint32_t base, double difference)
+{
+	double mean = fabs(analysis->groups[base].mean);
+
+	if (analysis->logarithms)
+		return 100 * expm1(difference);
+	if (mean == 0)
+		return NAN;
+	return fmax(100 * difference / mean, analysis->never_negative ? -100 : -INFINITY);
+}
+
+static enum verdict verdict_of(const struct analysis *analysis, const struct pair *pair,
+			       struct bounds bounds)
+{
+	const struct group *a = &analysis->groups[pair->a], *b = &analysis->groups[pair->b];
+	const double margin = analysis->study->margin;
+
+	if (bounds.low > 0 || bounds.high < 0)
+		return gain_of(analysis, bounds.low) > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
+	if (a->min == 0 && a->max == 0 && b->min == 0 && b->max == 0)
+		return VERDICT_SAME;
+	/* Trimming must not make a variant with one dreadful boot the same. */
+	if (in_percent(analysis, pair->a, bounds.low) >= -margin &&
+	    in_percent(analysis, pair->a, bounds.high) <= margin &&
+	    (pair->method != METHOD_TRIMMED || fabs(pair->mean_change) <= margin))
 		return VERDICT_SAME;
 	return VERDICT_INCONCLUSIVE;
 }
 
-static struct difference difference_of(const struct analysis *analysis, uint32_t a, uint32_t b)
-{
-	const struct term terms[] = { { a, -1 }, { b, 1 } };
-	double of_a = sum_variance(analysis, &terms[0], 1);
-	double of_b = sum_variance(analysis, &terms[1], 1);
-	double of_both = sum_variance(analysis, terms, 2);
-
-	return (struct difference){
-		.value = analysis->groups[b].mean - analysis->groups[a].mean,
-		.base = analysis->groups[a].mean,
-		.variance = analysis->variance * of_both,
-		.base_variance = analysis->variance * of_a,
-		.covariance = analysis->variance * (of_b - of_a - of_both) / 2,
-	};
-}
-
-static double anchored_or_zero(const struct analysis *analysis, uint32_t variant)
-{
-	return variant == analysis->study->baseline
-		       ? 0
-		       : analysis->groups[variant].versus.anchored.change;
-}
-
 static enum withheld reason_to_withhold(const struct analysis *analysis, const struct pair *pair)
 {
-	double anchored = anchored_or_zero(analysis, pair->b) - anchored_or_zero(analysis, pair->a);
-
-	if (analysis->groups[pair->a].count < 2 || analysis->groups[pair->b].count < 2 ||
-	    !analysis->range)
-		return WITHHELD_ONE_BOOT;
-	if (analysis->drift.past_limit)
+	if (pair->sweeps_differ && pair->verdict == VERDICT_INCONCLUSIVE)
+		return WITHHELD_SWEEPS;
+	if (analysis->drift.past_limit && fabs(pair->estimate.change) <= analysis->drift.per_round)
 		return WITHHELD_DRIFT;
-	if (pair->p < analysis->alpha && anchored * pair->estimate.change < 0)
-		return WITHHELD_ANCHORS;
 	return WITHHELD_NOT;
 }
 
@@ -137,26 +145,65 @@ bool separate_builds(const struct study *study, uint32_t a, uint32_t b)
 	return first && second && !streq(first, second);
 }
 
-struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b)
+/* Whether some sweep has two boots of it, and so shows its noise. */
+static bool is_repeated(const struct analysis *analysis, uint32_t variant)
 {
-	struct difference difference = difference_of(analysis, a, b);
-	struct pair pair = { .a = a, .b = b, .q = NAN, .p = NAN };
+	for (size_t sweep = 0; sweep < analysis->study->sweeps.count; sweep++)
+		if (cell_at(analysis, variant, sweep)->count > 1)
+			return true;
+	return false;
+}
 
-	pair.estimate = percent_change(&difference, analysis->interval_t);
-	if (analysis->range) {
-		pair.q = difference.value == 0
-				 ? 0
-				 : fabs(difference.value) / sqrt(difference.variance / 2);
-		pair.p = range_p(analysis->range, pair.q);
+static bool is_sure(const struct analysis *analysis, const struct decision *decision)
+{
+	const struct contrast *contrast = &decision->contrast;
+	double machines = (double)analysis->study->machines;
+
+	return machines < 2 || contrast->method == METHOD_COUNTS ||
+	       machines * t_two_sided(contrast->value / sqrt(contrast->variance), contrast->df) <
+		       decision->level;
+}
+
+/* The decision stays as it is if there are too few boots for one. */
+static struct pair judge_pair(const struct analysis *analysis, uint32_t a, uint32_t b,
+			      struct decision *decision)
+{
+	const double base = analysis->groups[a].mean;
+	struct pair pair = { .a = a, .b = b, .q = NAN, .p = NAN, .estimate = NO_ESTIMATE };
+
+	add_tukey(analysis, &pair);
+	pair.mean_change = base == 0 ? NAN : 100 * (analysis->groups[b].mean - base) / fabs(base);
+	pair.estimate.change = pair.mean_change;
+	if (!is_repeated(analysis, a) || !is_repeated(analysis, b)) {
+		pair.withheld = WITHHELD_ONE_BOOT;
+	} else {
+		*decision = decide(analysis, a, b);
+		pair.method = decision->contrast.method;
+		pair.sweeps_differ = decision->sweeps_differ;
+		pair.estimate = (struct estimate){ in_percent(analysis, a, decision->contrast.value),
+						   in_percent(analysis, a, decision->likely.low),
+						   in_percent(analysis, a, decision->likely.high) };
+		pair.verdict = verdict_of(analysis, &pair, decision->sure);
+		pair.withheld = reason_to_withhold(analysis, &pair);
 	}
-	pair.withheld = reason_to_withhold(analysis, &pair);
+	if (analysis_is_emulated(analysis))
+		pair.withheld = WITHHELD_EMULATED;
 	if (pair.withheld)
+		pair.verdict = VERDICT_INCONCLUSIVE;
+	if (pair.verdict != VERDICT_FASTER && pair.verdict != VERDICT_SLOWER)
 		return pair;
-	pair.verdict = verdict_for(analysis, &difference, pair.p, analysis->verdict_t);
-	pair.layout = (pair.verdict == VERDICT_FASTER || pair.verdict == VERDICT_SLOWER) &&
-		      metric_is_timed(analysis->metric) && separate_builds(analysis->study, a, b) &&
+	pair.sure = is_sure(analysis, decision);
+	pair.layout = metric_is_timed(analysis->metric) && !analysis->metric->counted &&
+		      separate_builds(analysis->study, a, b) &&
 		      fabs(pair.estimate.change) <= LAYOUT_PERCENT;
 	return pair;
+}
+
+struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b)
+{
+	struct decision decision;
+
+	return judge_pair(analysis, a, b, &decision);
 }
 
 /*
@@ -164,43 +211,50 @@ struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b
  * takes the change and the noise as they were seen, and lets the whole sweep grow alike.
  */
 static double boots_to_settle(const struct analysis *analysis, const struct group *group,
-			      double error)
+			      const struct decision *decision, double error)
 {
-	double change = fabs(group->versus.pair.estimate.change), count = group->count;
-	double errors = fmax(change, analysis->study->margin - change) / error;
-	double alpha = t_two_sided(analysis->verdict_t, analysis->df);
-	double least = detectable_errors(t_critical(alpha, INFINITY), INFINITY) / errors;
-	double start = fmax(count + 1, floor(count * least * least));
+	double change = fabs(decision->contrast.value), count = group->count;
+	double margin = analysis->study->margin / 100;
+	double errors, least, start;
 
+	if (!analysis->logarithms)
+		margin *= fabs(analysis->groups[analysis->study->baseline].mean);
+	errors = fmax(change, margin - change) / error;
+	least = detectable_errors(t_critical(decision->level, INFINITY), INFINITY) / errors;
+	start = fmax(count + 1, floor(count * least * least));
 	if (!(errors > 0) || start > count + MAX_MORE_BOOTS)
 		return NAN;
 	for (uint32_t boots = (uint32_t)start;; boots++) {
 		double growth = boots / count;
-		double df = analysis->df + (growth - 1) * (double)analysis->sample_count;
+		double df = decision->contrast.df * (boots - 1) / (count - 1);
 
-		if (detectable_errors(t_critical(alpha, df), df) <= errors * sqrt(growth))
+		if (detectable_errors(t_critical(decision->level, df), df) <= errors * sqrt(growth))
 			return boots - count;
 	}
 }
 
 void compare_with_baseline(struct analysis *analysis, uint32_t variant)
 {
-	uint32_t baseline = analysis->study->baseline;
-	struct difference difference = difference_of(analysis, baseline, variant);
-	double error = 100 * sqrt(difference.variance) / fabs(difference.base);
+	const uint32_t baseline = analysis->study->baseline;
 	struct group *group = &analysis->groups[variant];
 	struct versus *versus = &group->versus;
+	struct decision decision = { 0 };
+	double error, df, reach;
 
 	group->compared = true;
 	versus->anchored = anchored_change(analysis, variant);
-	versus->pair = pair_compare(analysis, baseline, variant);
+	versus->pair = judge_pair(analysis, baseline, variant, &decision);
 	versus->detectable = versus->more_boots = NAN;
 	robust_compare(analysis, variant, versus);
-	if (versus->pair.withheld == WITHHELD_ONE_BOOT || !isfinite(error))
+	df = decision.contrast.df;
+	if (df == 0 || versus->pair.withheld == WITHHELD_EMULATED)
 		return;
 	/* A deviation from few samples falls short of the true one by about this much. */
-	error *= 1 + 1 / (4 * analysis->df);
-	versus->detectable = error * detectable_errors(analysis->verdict_t, analysis->df);
-	if (versus->pair.verdict == VERDICT_INCONCLUSIVE && !versus->pair.withheld && error > 0)
-		versus->more_boots = boots_to_settle(analysis, group, error);
+	error = sqrt(decision.contrast.variance) * (1 + 1 / (4 * df));
+	reach = error * detectable_errors(t_critical(decision.level, df), df);
+	versus->detectable = in_percent(analysis, baseline, fmax(reach, decision.reach));
+	/* More boots don't help with values that repeat. */
+	if (versus->pair.verdict == VERDICT_INCONCLUSIVE && !versus->pair.withheld &&
+	    analysis_spread(analysis) > (analysis->metric->counted ? COUNT_FLOOR : 0))
+		versus->more_boots = boots_to_settle(analysis, group, &decision, error);
 }

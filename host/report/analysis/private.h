@@ -55,10 +55,15 @@ const char *addition_name(enum addition addition);
 /* Marks the runs whose job count, work or accounting is not the baseline's. */
 void leave_out_incomparable(struct study *study, struct metric *metric);
 void take_samples(struct analysis *analysis);
+void choose_scale(struct analysis *analysis);
 void make_overall(struct comparison *comparison);
 void analyse_variance(struct analysis *analysis, struct range_cache *ranges, double alpha);
 void measure_drift(struct analysis *analysis);
 void find_doubts(struct analysis *analysis);
+/* Gives each sample its steady value, and each cell its centres. */
+void steady_samples(struct analysis *analysis);
+/* From one sweep's steady values. Returns the degrees of freedom that this costs each variant. */
+double remove_machine_level(const struct analysis *analysis, size_t sweep);
 /* Fills in the group's versus. */
 void compare_with_baseline(struct analysis *analysis, uint32_t variant);
 
@@ -69,6 +74,12 @@ double anchored_log_ratio(const struct analysis *analysis, uint32_t variant);
 bool separate_builds(const struct study *study, uint32_t a, uint32_t b);
 void robust_compare(const struct analysis *analysis, uint32_t variant, struct versus *versus);
 
+static inline uint32_t slot_of(const struct analysis *analysis, const struct sample *sample)
+{
+	return analysis->study->boots[sample->boot].slot;
+}
+
+void sort_values(double *values, size_t count);
 /* The samples' values in rising order, in new memory. */
 double *sorted_values(const struct sample *samples, size_t count);
 /* The value that sorting would put at that place. Reorders the values. */
@@ -94,6 +105,45 @@ struct difference {
 
 /* The difference in percent of the base, give or take t standard errors. */
 struct estimate percent_change(const struct difference *difference, double t);
-/* What a difference with that p and that interval, both at the verdicts' level, comes to. */
-enum verdict verdict_for(const struct analysis *analysis, const struct difference *difference,
-			 double p, double t);
+
+/*
+ * contrast.c
+ *
+ * Differences between variants, on the scale of the steady values.
+ */
+
+#define ALL_SWEEPS SIZE_MAX
+
+struct contrast {
+	enum method method;
+	double value, variance, df;
+};
+
+/* The resolution on that scale, near a value. */
+double tick_at(const struct analysis *analysis, double value);
+/* By plain or trimmed means. The factors must add up to 0. */
+struct contrast contrast_of(const struct analysis *analysis, enum method method,
+			    const struct term *terms, size_t count, size_t only_sweep);
+struct contrast contrast_in_rounds(const struct analysis *analysis, uint32_t a, uint32_t b);
+
+/*
+ * decide.c
+ *
+ * The test that decides, on the same scale.
+ */
+
+struct bounds {
+	double low, high;
+};
+
+struct decision {
+	struct contrast contrast;
+	double share;	      /* of the metric's level */
+	double level, reach;  /* for the verdict */
+	struct bounds sure;   /* at that level */
+	struct bounds likely; /* the interval that is printed */
+	bool sweeps_differ;
+};
+
+/* Both variants need two boots. */
+struct decision decide(const struct analysis *analysis, uint32_t a, uint32_t b);

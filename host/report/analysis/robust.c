@@ -75,7 +75,7 @@ void find_doubts(struct analysis *analysis)
 {
 	double alpha = CHECK_ALPHA / (double)analysis->sample_count, reach, t;
 
-	if (!(analysis->variance > 0) || analysis->df < 2)
+	if (!(analysis_spread(analysis) > 0) || analysis->df < 2 || analysis->metric->counted)
 		return;
 	analysis->unequal_variances = variances_differ(analysis);
 	reach = reach_by_medians(analysis, alpha);
@@ -97,12 +97,6 @@ void find_doubts(struct analysis *analysis)
 	}
 }
 
-bool pair_doubtful(const struct analysis *analysis, const struct pair *pair)
-{
-	return analysis->unequal_variances || analysis->groups[pair->a].has_outlier ||
-	       analysis->groups[pair->b].has_outlier;
-}
-
 bool analysis_doubtful(const struct analysis *analysis)
 {
 	return analysis->unequal_variances || analysis->outliers;
@@ -112,8 +106,6 @@ static double trimmed_df(const struct trimmed *a, const struct trimmed *b)
 {
 	double sum = a->variance + b->variance;
 
-	if (sum == 0)
-		return a->df + b->df;
 	return sum * sum / (a->variance * a->variance / a->df + b->variance * b->variance / b->df);
 }
 
@@ -151,6 +143,17 @@ static double baseline_share(const struct analysis *analysis, uint32_t variant)
 	return count / analysis->groups[baseline].count;
 }
 
+static enum verdict verdict_for(const struct analysis *analysis,
+				const struct difference *difference, double p, double t)
+{
+	struct estimate wide = percent_change(difference, t);
+	double margin = analysis->study->margin;
+
+	if (p < analysis->alpha)
+		return gain_of(analysis, difference->value) > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
+	return wide.low >= -margin && wide.high <= margin ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+}
+
 /* Yuen's test, with Bonferroni's correction for the variants that meet the baseline. */
 void robust_compare(const struct analysis *analysis, uint32_t variant, struct versus *versus)
 {
@@ -161,9 +164,11 @@ void robust_compare(const struct analysis *analysis, uint32_t variant, struct ve
 
 	versus->robust = NO_ESTIMATE;
 	versus->robust_p = NAN;
-	if (versus->pair.withheld == WITHHELD_ONE_BOOT)
+	if (a.df < 1 || b.df < 1)
 		return;
 	a.variance /= baseline_share(analysis, variant);
+	if (a.variance + b.variance == 0)
+		a.variance = b.variance = analysis->resolution * analysis->resolution / 4;
 	df = trimmed_df(&a, &b);
 	difference = (struct difference){ .value = b.mean - a.mean,
 					  .base = a.mean,

@@ -197,4 +197,18 @@ void take_samples(struct analysis *analysis)
 	for (uint32_t i = 0; i < study->variant_count; i++)
 		summarise_group(analysis, i);
 	rank_groups(analysis);
+	choose_scale(analysis);
+}
+
+double analysis_spread(const struct analysis *analysis)
+{
+	double most = 0;
+
+	for (uint32_t i = 0; i < analysis->study->variant_count; i++) {
+		const struct group *group = &analysis->groups[i];
+
+		if (group->count)
+			most = fmax(most, 100 * (group->max - group->min) / fabs(group->mean));
+	}
+	return most;
 }

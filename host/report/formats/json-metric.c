@@ -2,6 +2,9 @@
 #include "host/report/analysis/private.h"
 #include "host/report/formats/private.h"
 
+/* The pairs without the baseline grow with the square of the variants. */
+#define MOST_FOR_ALL_PAIRS 32
+
 static const char *name_of(const struct analysis *analysis, uint32_t variant)
 {
 	return analysis->study->variants[variant].name;
@@ -54,6 +57,8 @@ static void put_pair(struct stream *stream, const struct analysis *analysis,
 	stream_number(stream, "p", pair->p);
 	put_estimate(stream, &pair->estimate);
 	stream_text(stream, "verdict", verdict_name(pair->verdict));
+	stream_text(stream, "method",
+		    pair->withheld == WITHHELD_ONE_BOOT ? NULL : method_name(pair->method));
 	stream_text(stream, "withheld", withheld_name(pair->withheld));
 	stream_bool(stream, "layout", pair->layout);
 }
@@ -81,12 +86,13 @@ static void put_pairs(struct stream *stream, const struct report *report,
 		      const struct analysis *analysis)
 {
 	const struct study *study = analysis->study;
+	const bool all_pairs = report->options.all || analysis->measured <= MOST_FOR_ALL_PAIRS;
 
 	stream_open(stream, "pairs", '[');
 	for (uint32_t i = 0; i < study->variant_count; i++)
 		if (analysis->groups[i].compared)
 			put_versus(stream, report, analysis, i);
-	for (uint32_t a = 0; a < study->variant_count; a++) {
+	for (uint32_t a = 0; all_pairs && a < study->variant_count; a++) {
 		if (a == study->baseline || !analysis->groups[a].count)
 			continue;
 		for (uint32_t b = a + 1; b < study->variant_count; b++) {

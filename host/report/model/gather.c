@@ -30,6 +30,7 @@ void study_start(struct study *study, const struct outcome *outcome, uint32_t ba
 	*study = (struct study){
 		.title = xstrdup(outcome->label),
 		.emulated = outcome->emulated,
+		.counted = outcome->counted,
 		.in_order = true,
 		.baseline = baseline,
 		.margin = plan_number(plan, "report.margin", DEFAULT_MARGIN),
@@ -72,6 +73,8 @@ char *study_refusal(const struct study *study, const struct outcome *first,
 				 first->cpu_model ? first->cpu_model : first->machine);
 	if (first->emulated != outcome->emulated)
 		return xstrdup("only one of them ran under software emulation");
+	if (first->counted != outcome->counted)
+		return xstrdup("one of them counted instructions, and the other measured time");
 	if (find_baseline(study, outcome->results) == NOWHERE)
 		return xasprintf(
 			"it has no variant with the kernel, command line and settings of the "
@@ -163,6 +166,7 @@ static void add_run(struct study *study, const struct slot_outcome *slot, const 
 		metric->role = role_from_name(record_get(record, "role", role, sizeof(role)));
 		if (metric->role == ROLE_SPEED && streq(name, "boot"))
 			metric->role = ROLE_BOOT;
+		metric->counted = is_count(record);
 		record_get_double(record, "bytes", &metric->bytes);
 	}
 	run.terms = terms_of(study, metric, record, slot->cpu);

@@ -1,5 +1,5 @@
 #include "host/base/base.h"
-#include "host/report/report.h"
+#include "host/report/model/private.h"
 #include "lib/record.h"
 
 #include <math.h>
@@ -9,6 +9,12 @@ char *field_of(const char *record, const char *key)
 	char value[RECORD_MAX];
 
 	return record && record_get(record, key, value, sizeof(value)) ? xstrdup(value) : NULL;
+}
+
+bool is_count(const char *record)
+{
+	return record_is(record, "metric") && record_has(record, "unit", COUNTED_UNIT) &&
+	       !record_has(record, "role", role_name(ROLE_COUNTER));
 }
 
 /* The step that a record names. A damaged log may have lost the record that opened it. */
@@ -128,8 +134,12 @@ void outcome_read(const struct results *results, struct outcome *outcome)
 
 		slot->slot = &results->slots[i];
 		slot->variant = results->plan.variants[slot->slot->variant].name;
-		for (size_t at = 0; at < slot->slot->records.count; at++)
+		for (size_t at = 0; at < slot->slot->records.count; at++) {
+			const char *record = slot->slot->records.items[at];
+
+			outcome->counted |= strstr(record, COUNTED_UNIT) && is_count(record);
 			read_record(slot, at);
+		}
 	}
 	outcome->machine = commonest(outcome, "machine");
 	outcome->cpu_model = commonest(outcome, "model");

@@ -39,6 +39,9 @@ void describe_variant(const struct results *results, uint32_t index, struct stud
 /* Whether they are one binary, booted and tuned alike. */
 bool same_variant(const struct study_variant *a, const struct study_variant *b);
 
+/* Whether the record is a metric that holds counted instructions. */
+bool is_count(const char *record);
+
 /*
  * kernel-log.c
  *

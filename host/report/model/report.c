@@ -137,6 +137,7 @@ static void compare(struct report *report, struct study *study)
 		study->margin = report->options.margin;
 	if (!isnan(report->options.drift_limit))
 		study->drift_limit = report->options.drift_limit;
+	study->machines = report->fleet.count;
 	comparison_make(&report->comparisons[report->comparison_count++], study, &report->ranges);
 	*study = (struct study){ 0 };
 }
@@ -219,21 +220,21 @@ const struct analysis *analysis_at(const struct comparison *comparison, size_t i
 	return index < comparison->study.metric_count ? &comparison->analyses[index] : NULL;
 }
 
-bool stands_out(const struct report *report, const struct analysis *analysis, uint32_t variant)
+bool stands_out(const struct analysis *analysis, uint32_t variant)
 {
 	const struct group *group = &analysis->groups[variant];
 	const struct pair *pair = &group->versus.pair;
 
 	return metric_is_headline(analysis->metric) && group->compared &&
 	       (pair->verdict == VERDICT_FASTER || pair->verdict == VERDICT_SLOWER) &&
-	       pair->p * (double)report->fleet.count < analysis->alpha;
+	       pair->sure;
 }
 
 bool is_regression(const struct report *report, const struct analysis *analysis, uint32_t variant)
 {
 	const struct pair *pair = &analysis->groups[variant].versus.pair;
 
-	return stands_out(report, analysis, variant) && pair->verdict == VERDICT_SLOWER &&
+	return stands_out(analysis, variant) && pair->verdict == VERDICT_SLOWER &&
 	       fabs(pair->estimate.change) > report->options.gate;
 }
 

@@ -43,7 +43,9 @@ struct cell_words say_idle_cell(const struct fleet_cell *cell)
 
 char *say_across_verdict(const struct across_pair *pair)
 {
+	if (pair->withheld)
+		return xstrdup("none (emulated)");
 	if (pair->machines < 2)
-		return xstrdup(pair->drifting ? "withheld (drift)" : "none (one machine)");
+		return xstrdup("none (one machine)");
 	return xasprintf("%s%s", verdict_name(pair->verdict), pair->layout ? " (layout?)" : "");
 }

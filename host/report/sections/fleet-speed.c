@@ -58,12 +58,12 @@ static size_t answer_open(const struct section_context *context, enum verdict ve
 		auto_free char *estimate = say_estimate(&pair->estimate);
 		const char *name = report->fleet.variants.items[i];
 
-		if (pair->machines && pair->verdict == verdict)
+		if (pair->machines && pair->withheld && pair->verdict == verdict)
+			xaddf(&lines, "%s: emulated timings get no verdict", name);
+		else if (pair->machines && pair->verdict == verdict)
 			xaddf(&lines, "%s: %s %s against %s, across %u machine%s", name,
 			      leading->metric->name, estimate, report->across.baseline,
 			      pair->machines, PLURAL(pair->machines));
-		else if (!pair->machines && pair->drifting && verdict == VERDICT_INCONCLUSIVE)
-			xaddf(&lines, "%s: each machine that measured it drifted", name);
 	}
 	return answer_lines(context, TONE_PLAIN, verdict_name(verdict), &lines);
 }
@@ -94,7 +94,7 @@ static void add_exceptions(const struct report *report, size_t index, enum verdi
 			const struct pair *pair = &analysis->groups[i].versus.pair;
 			auto_free char *key = NULL;
 
-			if (pair->verdict != verdict || !stands_out(report, analysis, i) ||
+			if (pair->verdict != verdict || !stands_out(analysis, i) ||
 			    (regressions_only ? !is_regression(report, analysis, i)
 					      : verdict_across(report, analysis,
 							       study->variants[i].name) == verdict))

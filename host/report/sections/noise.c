@@ -94,7 +94,7 @@ static void list_doubt(const struct section_context *context, const struct analy
 	if (analysis->unequal_variances)
 		xappend(&text, "the variants' variances differ");
 	if (analysis->outliers)
-		xappend(&text, "%soutlier%s, kept in: %s", text ? "; " : "",
+		xappend(&text, "%soutlier%s: %s", text ? "; " : "",
 			PLURAL(analysis->outliers), outliers);
 	if (analysis->drift.past_limit)
 		xappend(&text, "%sthe baseline drifted past the limit", text ? "; " : "");
@@ -103,16 +103,14 @@ static void list_doubt(const struct section_context *context, const struct analy
 			  text);
 }
 
-/* With many variants, only those whose verdict hangs on it. */
+/* With many variants, only those that were disturbed. */
 static bool wants_second_opinion(const struct analysis *analysis, const struct versus *versus)
 {
-	if (versus->pair.withheld == WITHHELD_ONE_BOOT)
-		return false;
+	if (versus->pair.withheld)
+		return versus->pair.withheld == WITHHELD_DRIFT;
 	if (analysis->measured <= FEW_VARIANTS)
-		return analysis_doubtful(analysis) || versus->pair.withheld;
-	return versus->pair.withheld || verdict_in_doubt(analysis, versus) ||
-	       (pair_doubtful(analysis, &versus->pair) && is_difference(versus->robust_verdict) &&
-		versus->robust_verdict != versus->pair.verdict);
+		return analysis_doubtful(analysis) || analysis->drift.past_limit;
+	return analysis->groups[versus->pair.b].has_outlier;
 }
 
 /* Returns whether it left any out. */

@@ -37,8 +37,6 @@ enum tone verdict_tone(enum verdict verdict);
 enum tone status_tone(enum slot_status status);
 /* Faster or slower. */
 bool is_difference(enum verdict verdict);
-/* Whether Tukey's assumptions are in doubt, and the robust test doesn't bear the verdict out. */
-bool verdict_in_doubt(const struct analysis *analysis, const struct versus *versus);
 
 /* The variants that have samples, best first; as many as analysis->measured. */
 uint32_t *rank_variants(const struct analysis *analysis);

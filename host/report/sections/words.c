@@ -103,27 +103,16 @@ const char *verdict_word(const struct metric *metric, enum verdict verdict)
 	return verdict == VERDICT_FASTER ? "better" : "worse";
 }
 
-bool verdict_in_doubt(const struct analysis *analysis, const struct versus *versus)
-{
-	if (!pair_doubtful(analysis, &versus->pair))
-		return false;
-	if (versus->pair.verdict == VERDICT_SAME)
-		return versus->robust_verdict != VERDICT_SAME;
-	return is_difference(versus->pair.verdict) &&
-	       !(versus->robust_p < ALPHA &&
-		 versus->robust.change * versus->pair.estimate.change > 0);
-}
-
 char *say_verdict(const struct analysis *analysis, const struct versus *versus)
 {
 	const char *word = verdict_word(analysis->metric, versus->pair.verdict);
 
 	if (versus->pair.withheld == WITHHELD_ONE_BOOT)
 		return xstrdup("none (one boot)");
+	if (versus->pair.withheld == WITHHELD_EMULATED)
+		return xstrdup("none (emulated)");
 	if (versus->pair.withheld)
-		return xstrdup("withheld (drift)");
-	if (verdict_in_doubt(analysis, versus))
-		return xasprintf("%s (doubtful)", word);
+		return xasprintf("withheld (%s)", withheld_name(versus->pair.withheld));
 	if (versus->pair.layout)
 		return xasprintf("%s (layout?)", word);
 	return xstrdup(word);

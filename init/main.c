@@ -79,6 +79,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 
+	boot.arguments = argv + 1;
 	child_setup();
 	/* Ctrl-Alt-Del becomes SIGINT, so that the slot ends on record. */
 	reboot(RB_DISABLE_CAD);

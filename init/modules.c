@@ -27,6 +27,10 @@ static int insert(struct kmod_module *module, const char *options)
 						  options, NULL, NULL, NULL);
 
 	watchdog_tend(0);
+	/* For a symbol that it lacks, the kernel gives what means "no such module" here. */
+	if (err == -ENOENT && kmod_module_get_path(module) &&
+	    access(kmod_module_get_path(module), F_OK) == 0)
+		err = -ENOEXEC;
 	/* ENODEV is a driver's way to say that this machine is not for it. */
 	if (err < 0 && err != -ENODEV && !first_failure[0])
 		snprintf(first_failure, sizeof(first_failure),

@@ -24,6 +24,7 @@ struct boot {
 	uint64_t deadline; /* the clock by which the slot must end */
 	time_t clock;	   /* the date when the init began, by the machine's own clock */
 	char *cmdline;
+	char **arguments; /* the init's own, after its name */
 	bool armed;	/* the loader has started the watchdog, and will stop it */
 	bool kexec;	/* the slot before started this kernel */
 	bool shell;	/* bootvet.shell */
@@ -326,3 +327,12 @@ void watchdog_feed(void);
 /* Feeds it if that is due. Returns the earlier of the deadline and the next feeding. */
 uint64_t watchdog_tend(uint64_t deadline);
 void watchdog_stop(void);
+
+/*
+ * words.c
+ *
+ * The variant's words on the kernel's command line.
+ */
+
+/* Adds a finding for each that the kernel does not know. */
+void words_check(struct record_queue *queue);

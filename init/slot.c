@@ -224,6 +224,7 @@ enum slot_exit slot_run(const struct boot *boot)
 	begin(&queue);
 	watchdog_start(boot);
 	netconsole_start(&queue);
+	words_check(&queue);
 	run_steps(&queue, true, &ending);
 	if (!ending.now) {
 		enum admission admission = boot->diskless ? ADMITTED : open_store(&queue, &disks);

@@ -2,6 +2,7 @@
 #include "lib/image.h"
 #include "lib/io.h"
 #include "lib/number.h"
+#include "probes/cpu/cpu.h"
 #include "probes/helper.h"
 #include "probes/payload/payload.h"
 #include "probes/profile/profile.h"
@@ -49,6 +50,8 @@ static int step_main(int argc, char **argv)
 	}
 	context.runs = plan.runs;
 	err = profile_run_step(&context);
+	if (context.probe->stage != PROBE_GATE)
+		vectors_recheck(&context, context.probe->stage == PROBE_PREPARE);
 	return err && err != -EOPNOTSUPP;
 }
 

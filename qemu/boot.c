@@ -66,7 +66,7 @@ void boot_start(struct direct_boot *boot, const struct boot_options *options)
 		close_fd(&boot->log);
 	}
 	boot->start = now_ns();
-	boot->deadline = boot->start + options->timeout * NS_PER_S;
+	boot->deadline = boot->start - suspended_ns() + options->timeout * NS_PER_S;
 	boot->next_look = boot->start + LOOK_EVERY;
 }
 
@@ -156,7 +156,7 @@ static enum boot_end judge_guest(struct direct_boot *boot)
 	boot->next_look = now_ns() + LOOK_EVERY;
 	if (vm_is_dead(&boot->vm))
 		return BOOT_HALTED;
-	return now_ns() < boot->deadline ? BOOT_RUNNING : BOOT_TIMED_OUT;
+	return now_ns() - suspended_ns() < boot->deadline ? BOOT_RUNNING : BOOT_TIMED_OUT;
 }
 
 /* Reads the console until that time, and then what is waiting, which has a bound. */

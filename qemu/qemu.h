@@ -97,6 +97,18 @@ void vm_stop(struct vm *vm);
 bool kvm_usable(void);
 
 /*
+ * suspend.c
+ *
+ * Freezes every guest for as long as this process is suspended with Ctrl-Z.
+ */
+
+/* For vm.c, which names a guest by its monitor. The commands that this sends have an "id". */
+void suspend_watch(int monitor, bool watch);
+bool suspend_explains_stop(int monitor);
+/* How long guests have been frozen in all. Deadlines must move by as much as this grows. */
+uint64_t suspended_ns(void);
+
+/*
  * boot.c
  *
  * One boot of a kernel under software emulation, watched until it gets somewhere or dies.
@@ -133,7 +145,7 @@ struct direct_boot {
 
 	const char *goal;
 	int log;
-	uint64_t log_offset, start, deadline, next_look;
+	uint64_t log_offset, start, deadline, next_look; /* the deadline is less suspended_ns() */
 	size_t console_size;
 };
 

@@ -63,6 +63,12 @@ static void shut(int *fd)
 	*fd = -1;
 }
 
+static void shut_monitor(struct vm *vm)
+{
+	suspend_watch(vm->monitor, false);
+	shut(&vm->monitor);
+}
+
 static void keep_error(struct vm *vm, const char *line)
 {
 	size_t used = strlen(vm->errors);
@@ -101,7 +107,7 @@ static void read_replies(struct vm *vm)
 	if (got > 0)
 		vm->replies_size += (size_t)got;
 	else if (got == 0 || errno != EINTR)
-		shut(&vm->monitor);
+		shut_monitor(vm);
 }
 
 static void note_event(struct vm *vm, const char *event, const char *reason)
@@ -113,9 +119,8 @@ static void note_event(struct vm *vm, const char *event, const char *reason)
 			vm->end = VM_RESET;
 		else
 			vm->end = starts_with(reason, "guest-") ? VM_POWER_OFF : VM_KILLED;
-	} else if (streq(event, "STOP")) {
-		/* We never pause it: KVM met an instruction that it can't run, or the disk is full.
-		 */
+	} else if (streq(event, "STOP") && !suspend_explains_stop(vm->monitor)) {
+		/* KVM met an instruction that it can't run, or the disk is full. */
 		vm->end = VM_FAILED;
 		keep_error(vm, "QEMU stopped the guest");
 		kill(vm->pid, SIGKILL);
@@ -134,6 +139,8 @@ static json_t *next_answer(struct vm *vm)
 
 		vm->replies_size -= length;
 		memmove(vm->replies, vm->replies + length, vm->replies_size);
+		if (json_object_get(message, "id"))
+			continue;
 		if (json_object_get(message, "return") || json_object_get(message, "error"))
 			return json_incref(message);
 		if (!json_unpack(message, "{ss s?{s?s}}", "event", &event, "data", "reason",
@@ -212,6 +219,8 @@ int vm_start(struct vm *vm, const struct vm_options *options)
 		err = -EIO;
 	if (err)
 		vm_stop(vm);
+	else
+		suspend_watch(vm->monitor, true);
 	if (err && !vm->errors[0])
 		keep_error(vm, "QEMU did not answer");
 	return err;
@@ -284,7 +293,7 @@ void vm_stop(struct vm *vm)
 	while (vm->stderr_fd >= 0)
 		read_errors(vm);
 	shut(&vm->serial);
-	shut(&vm->monitor);
+	shut_monitor(vm);
 	free(vm->replies);
 	vm->replies = NULL;
 	vm->replies_size = 0;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #define POLL_MS 200
@@ -60,6 +61,24 @@ __attribute__((noreturn)) static void become(const struct process *process, int 
 	_exit(PROCESS_NOT_RUN);
 }
 
+/* SIGKILL gives us no chance to stop the group, so a process that outlives us does. */
+static pid_t start_guard(pid_t group)
+{
+	const pid_t parent = getpid(), guard = fork();
+	sigset_t all;
+
+	if (guard)
+		return guard;
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	setpgid(0, 0);
+	prctl(PR_SET_PDEATHSIG, SIGHUP);
+	while (getppid() == parent)
+		sigwaitinfo(&all, NULL);
+	kill(-group, SIGTERM);
+	_exit(0);
+}
+
 int process_start(struct process *process)
 {
 	int ends[2], err;
@@ -75,6 +94,7 @@ int process_start(struct process *process)
 	close(ends[1]);
 	if (err)
 		close(ends[0]);
+	process->guard = !err && process->own_group ? start_guard(process->pid) : 0;
 	process->output = err ? -1 : ends[0];
 	return err;
 }
@@ -99,5 +119,8 @@ int process_wait(const struct process *process)
 	close(process->output);
 	while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR)
 		;
+	if (process->guard > 0 && !kill(process->guard, SIGKILL))
+		while (waitpid(process->guard, NULL, 0) < 0 && errno == EINTR)
+			;
 	return status;
 }

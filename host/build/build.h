@@ -76,6 +76,8 @@ int source_open(struct source *source, const char *path, const char *ref);
 char *source_tree(const struct source *source, bool in_cache, const char *log);
 /* "6.12.3, git 0123456789ab with changes" for a tree of it, in new memory. */
 char *source_revision(const struct source *source, const char *tree);
+/* Whether it is no longer what its stamp names. */
+bool source_has_changed(const struct source *source);
 void source_free(struct source *source);
 
 /*
@@ -259,6 +261,7 @@ struct candidate {
 	struct strlist module_files;
 	struct strlist firmware_files,
 		firmware_names; /* the paths, and those below /lib/firmware */
+	struct fingerprint stamp;	/* of those files' sizes and dates, before they were hashed */
 
 	char *rejected; /* why its build or the pre-flight leaves it out, or NULL */
 	/* For the plan: what has been found out about it, and the records of its build. */
@@ -268,6 +271,8 @@ struct candidate {
 
 /* One for each variant, in new memory. Opens those that name a kernel. */
 int candidates_open(const struct sweep *sweep, struct candidate **candidates);
+/* Says so, if the copy of its kernel or any of its other files is no longer what its id names. */
+int candidate_confirm(const struct candidate *candidate, const char *kernel_copy);
 /* Builds and opens the others. One whose build fails is rejected. */
 int candidates_build(const struct sweep *sweep, const struct target *target,
 		     struct candidate *candidates);

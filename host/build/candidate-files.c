@@ -3,6 +3,8 @@
 #include "host/build/private.h"
 #include "host/kernel/kernel.h"
 
+#include <sys/stat.h>
+
 #define TUNE_PREFIX "tune."
 
 /* What is known of one kernel file, which several variants may share. */
@@ -48,6 +50,35 @@ static int add_named_file(struct fingerprint *fingerprint, const char *name, con
 	return err;
 }
 
+static void stamp_files(struct fingerprint *stamp, const struct strlist *paths)
+{
+	for (size_t i = 0; i < paths->count; i++) {
+		struct stat status = { 0 };
+
+		stat(paths->items[i], &status);
+		fingerprint_add(stamp, &status.st_ino, sizeof(status.st_ino));
+		fingerprint_add(stamp, &status.st_size, sizeof(status.st_size));
+		fingerprint_add(stamp, &status.st_mtim, sizeof(status.st_mtim));
+	}
+}
+
+int candidate_confirm(const struct candidate *candidate, const char *kernel_copy)
+{
+	struct fingerprint kernel = { 0 }, stamp = { 0 };
+	int err = fingerprint_add_file(&kernel, kernel_copy);
+	auto_free char *id = fingerprint_text(&kernel);
+
+	if (err)
+		return err;
+	stamp_files(&stamp, &candidate->module_files);
+	stamp_files(&stamp, &candidate->firmware_files);
+	if (streq(id, candidate->kernel_id) && stamp.hash == candidate->stamp.hash)
+		return 0;
+	return fail("the %s of variant %s changed while bootvet was packing; try again",
+		    streq(id, candidate->kernel_id) ? "modules or firmware" : "kernel",
+		    candidate->variant->name);
+}
+
 static int survey_modules(const struct candidate *candidate, struct opened *kernel)
 {
 	int err = modules_folder_survey(candidate->modules, candidate->release,
@@ -84,6 +115,7 @@ static int open_modules(struct candidate *candidate, const char *named, struct o
 		return named ? -EINVAL : 0;
 
 	candidate_list_modules(candidate);
+	stamp_files(&candidate->stamp, &candidate->module_files);
 	if (!kernel->surveyed || !streq(kernel->surveyed, candidate->modules))
 		err = survey_modules(candidate, kernel);
 	section_set_number(&candidate->settings, "module_bytes", kernel->module_bytes);
@@ -152,6 +184,7 @@ static int open_candidate(const struct sweep *sweep, const struct candidate_orig
 	sweep_place(sweep, section, "firmware");
 	if (!err)
 		err = candidate_list_firmware(candidate);
+	stamp_files(&candidate->stamp, &candidate->firmware_files);
 	return err ? err : take_id(candidate, kernel);
 }
 

@@ -207,5 +207,11 @@ int build_compile(struct build *build)
 		err = confirm_rust_flags(build);
 	if (!err)
 		err = gather(build, result);
+	/* A copy in the cache can't change, but the user's own tree can. */
+	if (!err && streq(build->tree, build->source->path) && source_has_changed(build->source))
+		err = build_fail(build,
+				 "%s was edited during the build, so the kernel is not kept; build "
+				 "again",
+				 build->source->named);
 	return err ? err : confirm_and_keep(build, result, flags);
 }

@@ -42,11 +42,34 @@ static int open_commit(struct source *source)
 		   : 0;
 }
 
-int source_open(struct source *source, const char *path, const char *ref)
+static int take_stamp(const char *path, char **text)
 {
 	struct fingerprint stamp = { 0 };
-	struct stat status;
+	struct stat status = { 0 };
 	int err = 0;
+
+	if (!stat(path, &status) && S_ISREG(status.st_mode)) {
+		fingerprint_add_text(&stamp, path);
+		fingerprint_add(&stamp, &status.st_size, sizeof(status.st_size));
+		fingerprint_add(&stamp, &status.st_mtim, sizeof(status.st_mtim));
+	} else {
+		err = tree_stamp(path, &stamp);
+	}
+	*text = fingerprint_text(&stamp);
+	return err;
+}
+
+bool source_has_changed(const struct source *source)
+{
+	auto_free char *stamp = NULL;
+
+	return source->kind != SOURCE_COMMIT &&
+	       (take_stamp(source->path, &stamp) || !streq(stamp, source->stamp));
+}
+
+int source_open(struct source *source, const char *path, const char *ref)
+{
+	struct stat status;
 
 	*source = (struct source){ xstrdup(path), xstrdup(ref), .path = realpath(path, NULL) };
 	if (!source->path || stat(source->path, &status))
@@ -60,21 +83,14 @@ int source_open(struct source *source, const char *path, const char *ref)
 		return open_commit(source);
 	if (*ref)
 		return fail("%s is no git repository, so it has no \"%s\"; remove ref", path, ref);
-	if (S_ISREG(status.st_mode)) {
+	if (S_ISREG(status.st_mode))
 		source->kind = SOURCE_TARBALL;
-		fingerprint_add_text(&stamp, source->path);
-		fingerprint_add(&stamp, &status.st_size, sizeof(status.st_size));
-		fingerprint_add(&stamp, &status.st_mtim, sizeof(status.st_mtim));
-	} else if (is_kernel_tree(source->path)) {
-		err = tree_stamp(source->path, &stamp);
-	} else {
+	else if (!is_kernel_tree(source->path))
 		return fail(
 			"%s is no kernel tree; name the folder that holds Makefile, Kconfig and "
 			"arch/x86",
 			path);
-	}
-	source->stamp = fingerprint_text(&stamp);
-	return err;
+	return take_stamp(source->path, &source->stamp);
 }
 
 static int run(const char *const *argv, const char *log, const char *doing,
@@ -146,6 +162,8 @@ static int make_tree(const struct source *source, const char *tree, const char *
 		err = fill(source, part, log);
 	if (err)
 		return err;
+	if (source_has_changed(source))
+		return fail("%s changed while bootvet was reading it; try again", source->named);
 	found = find_tree(part);
 	if (!found)
 		return fail("%s holds no kernel tree, with Makefile, Kconfig and arch/x86",

@@ -272,7 +272,7 @@ static int stage_candidate(struct bundle *bundle, uint32_t index, const char *fo
 		err = copy_file(bundle->candidates[index].kernel, kernel);
 	if (archive_owner == index && !err)
 		err = archive_write(archive, root, &archived);
-	return err;
+	return err ? err : candidate_confirm(&bundle->candidates[index], kernel);
 }
 
 int bundle_stage(struct bundle *bundle, const char *folder)

@@ -66,7 +66,7 @@ static void write_outline(const struct bundle *bundle, struct strlist *records)
 	record_add_u64(&record, "slots", slots);
 	record_add_u64(&record, "baseline", baseline);
 	record_add_u64(&record, "boots", sweep->keys.boots);
-	record_add_u64(&record, "runs", sweep->keys.runs);
+	record_add_u64(&record, "runs", runs_for(bundle));
 	record_add_u64(&record, "timeout", sweep->keys.timeout);
 	record_add(&record, "bootvet", BOOTVET_VERSION);
 	xadd(records, record.text);
@@ -223,6 +223,9 @@ int planner_write(const struct bundle *bundle, struct strlist *records)
 	for (size_t i = 0; i < sweep->payload_count && !err; i++) {
 		auto_free char *prefix = xasprintf("load.%s.", sweep->payloads[i].name);
 
+		/* A command may take minutes, so it does not share the built-in loads' runs. */
+		if (!sweep->payloads[i].keys.runs && runs_for(bundle) != sweep->keys.runs)
+			xaddf(records, "setting key=%sruns value=%u", prefix, sweep->keys.runs);
 		err = write_settings(sweep,
 				     (struct owner){ PLAN_WHOLE_SWEEP, prefix,
 						     &sweep->payloads[i].section,

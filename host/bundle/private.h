@@ -111,3 +111,12 @@ int planner_check_size(const struct sweep *sweep);
 int planner_write(const struct bundle *bundle, struct strlist *records);
 /* The modules that the sweep's probes and loads declare. */
 void planner_modules(const struct sweep *sweep, struct strlist *names);
+
+/*
+ * runs.c
+ *
+ * How a slot's time is split.
+ */
+
+/* The sweep's "runs" if it sets them, else as many as give the night's narrowest intervals. */
+uint32_t runs_for(const struct bundle *bundle);

@@ -20,6 +20,7 @@ struct step_outcome {
 	char *reason;
 	double seconds;
 	size_t first, end; /* the slot's records that it spans */
+	bool measured;	   /* it gave a load's result */
 };
 
 struct slot_outcome {
@@ -36,6 +37,7 @@ struct slot_outcome {
 enum remark_kind {
 	REMARK_STEP_FAILED,
 	REMARK_FINDING,
+	REMARK_LOST_LOAD, /* it skipped one that the baseline ran */
 	REMARK_EXCLUDED,
 	REMARK_TAINT,
 	REMARK_KERNEL_LOG,
@@ -73,9 +75,12 @@ struct outcome {
 
 void outcome_read(const struct results *results, struct outcome *outcome);
 void outcome_find_remarks(struct outcome *outcome);
+void outcome_find_lost_loads(struct outcome *outcome, uint32_t baseline);
 void outcome_free(struct outcome *outcome);
 
 bool step_failed(const struct step_outcome *step);
+bool step_skipped(const struct step_outcome *step);
+bool step_is_load(const struct step_outcome *step);
 bool outcome_failed(const struct outcome *outcome);
 size_t outcome_count(const struct outcome *outcome, enum slot_status status);
 /* "under KVM" and the like, in new memory; NULL on real hardware, or if nothing tells. */
@@ -115,6 +120,7 @@ struct study_variant {
 	bool has_config;
 	uint32_t sweep;		 /* the first that holds it */
 	struct strlist settings; /* KEY=VALUE: tunes and the like */
+	struct strlist needless; /* those of them that set what was already set */
 	char *build;		 /* that record, if bootvet built it */
 	struct strlist cautions; /* what to beware of in it */
 };
@@ -482,6 +488,8 @@ struct across {
 /* Start with all zero. The fleet and the comparisons must outlive it. */
 void across_make(struct across *across, const struct fleet *fleet,
 		 const struct comparison *comparisons);
+/* Whether that study's changes go into it. */
+bool across_takes(const struct across *across, const struct study *study);
 void across_free(struct across *across);
 
 /*
@@ -527,6 +535,7 @@ struct report {
 	struct fleet fleet;	       /* empty for a CSV */
 	struct across across;	       /* empty unless there are several machines */
 	struct strlist warnings;
+	struct strlist unanswered; /* why it can't tell that all is well, a sentence each */
 	struct range_cache ranges;
 };
 
@@ -550,6 +559,9 @@ const struct analysis *analysis_at(const struct comparison *comparison, size_t i
 bool stands_out(const struct analysis *analysis, uint32_t variant);
 /* Whether the variant trips --fail-on-regression in this metric. */
 bool is_regression(const struct report *report, const struct analysis *analysis, uint32_t variant);
+/* Whether it does not, and yet the data can't rule out such a loss. */
+bool may_hide_regression(const struct report *report, const struct analysis *analysis,
+			 uint32_t variant);
 bool is_regression_across(const struct report *report, const struct across_pair *pair);
 size_t count_regressions(const struct report *report);
 enum exit_status report_status(const struct report *report);

@@ -55,6 +55,15 @@ void identity_free(struct machine_identity *identity)
 	free(identity->id);
 }
 
+uint32_t slot_retried_by(const char *record)
+{
+	uint32_t slot = 0;
+
+	if (record_is(record, "host"))
+		record_get_u32(record, "retry", &slot);
+	return slot;
+}
+
 bool is_init_sequence(uint32_t sequence)
 {
 	return sequence != SEQUENCE_LOADER && sequence < SEQUENCE_LAST_WORD;

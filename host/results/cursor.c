@@ -67,3 +67,27 @@ int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
 		return 0;
 	return read_used_entries(disk, esp, sweep, cursor);
 }
+
+int esp_write_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t cursor)
+{
+	static const char path[] = "::/bootvet/" GRUB_CURSOR_FILE;
+	const struct walk_cursor saved = { .sweep = sweep, .next = cursor };
+	auto_free char *image = fat_image_name(disk, esp), *next = xasprintf("%u", cursor);
+	auto_free char *owner = xasprintf("0x%016" PRIx64, sweep), *file = NULL;
+	auto_temporary char *folder = NULL;
+	uint32_t before = 0;
+	char block[1024];
+
+	if (!read_sector(disk, esp, sweep, &before))
+		return pwrite_all(disk, &saved, sizeof(saved), esp + WALK_CURSOR_OFFSET);
+	folder = read_environment(disk, esp, sweep, &before) ? NULL : temporary_create();
+	if (!folder)
+		return -ENOMSG;
+	file = xasprintf("%s/" GRUB_CURSOR_FILE, folder);
+	grubenv_init(block, sizeof(block));
+	if (grubenv_set(block, sizeof(block), GRUB_SWEEP_VARIABLE, owner) ||
+	    grubenv_set(block, sizeof(block), GRUB_CURSOR_VARIABLE, next) ||
+	    put_file(file, block, sizeof(block)))
+		return -EIO;
+	return tool_run((const char *[]){ "mcopy", "-o", "-Q", "-i", image, file, path, NULL });
+}

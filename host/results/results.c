@@ -88,6 +88,7 @@ static void fill_slots(struct results *results, struct history *history)
 			      whose ? whose : "");
 		results->slots[slot - 1].records = take_records(attempt);
 	}
+	results->lacks_records = gaps;
 	if (gaps > MOST_GAP_WARNINGS)
 		xaddf(&results->warnings, "%u more slots%s lack records", gaps - MOST_GAP_WARNINGS,
 		      whose ? whose : "");
@@ -165,6 +166,7 @@ static int judge_passes(struct collection *collection, struct results_list *list
 		if (lost) {
 			warn_of_lost_plan(collection, results, lost);
 			results_free(results);
+			list->lacks_plans = true;
 		} else {
 			list->count++;
 		}

@@ -50,6 +50,8 @@ void identity_learn(struct machine_identity *identity, const struct machine_iden
 struct machine_identity identity_in(const char *record);
 void identity_free(struct machine_identity *identity);
 
+/* The slot that "bootvet run" boots again after this record, or 0. */
+uint32_t slot_retried_by(const char *record);
 /* Whether the init numbered it, and not the loader or the host. */
 bool is_init_sequence(uint32_t sequence);
 /* Takes the record. Returns false if the attempt had it already. */
@@ -72,6 +74,8 @@ void attempt_free(struct attempt *attempt);
  * gone home. Fails quietly if that ESP is not this sweep's.
  */
 int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor);
+/* Only while no guest runs from that disk. */
+int esp_write_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t cursor);
 /* The name under which mtools opens the file system at that offset, in new memory. */
 char *fat_image_name(int disk, uint64_t offset);
 
@@ -112,12 +116,14 @@ struct results {
 	size_t slot_count;
 	char *accelerator;	 /* "kvm" or "tcg" where "bootvet run" made the boots, else NULL */
 	bool home;		 /* the machine was seen to reach home */
+	bool lacks_records;	 /* some slot's numbers have a gap */
 	struct strlist warnings; /* about the sources: damaged records, a full store */
 };
 
 struct results_list {
 	struct results *sweeps;
 	size_t count;
+	bool lacks_plans;	 /* the sources hold more sweeps, which could not be read */
 	struct strlist warnings; /* about sources that belong to no one pass */
 };
 

@@ -161,12 +161,27 @@ static void take_attempt_frame(struct sorter *sorter, const struct transcript *t
 	add(sorter, place, frame->sequence, frame->record);
 }
 
+/* Empties what the slot's earlier try left, so that the next one is no second pass. */
+static void set_aside(struct sorter *sorter, uint64_t sweep, uint32_t slot)
+{
+	for (size_t i = sorter->count; i-- > 0;) {
+		struct attempt *attempt = &sorter->attempts[i].attempt;
+
+		if (attempt->sweep == sweep && attempt->slot == slot)
+			attempt_free(attempt);
+		else if (attempt->slot || slot_retried_by(attempt->count ? attempt->entries[0].record : ""))
+			break;
+	}
+}
+
 void sorter_take_frame(struct sorter *sorter, const struct transcript *transcript,
 		       const struct frame *frame)
 {
 	if (frame->slot > PLAN_MAX_SLOTS)
 		return;
 	sorter->frames++;
+	if (!frame->slot && slot_retried_by(frame->record))
+		set_aside(sorter, frame->sweep, slot_retried_by(frame->record));
 	if (is_plan(frame))
 		collection_add_plan(sorter->collection, frame, sorter->source);
 	else
@@ -213,6 +228,8 @@ void sorter_finish(struct sorter *sorter, bool is_store)
 					sorter->several && !is_store ? attempt->sender : ANY);
 		size_t place = find(&histories, key);
 
+		if (!attempt->count)
+			continue;
 		if (place == NOWHERE ||
 		    !continues(&collection->histories[place], attempt, is_store)) {
 			place = collection->count;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/feature.h"
+#include "probes/probe.h"
 #include "lib/machine.h"
 
 /*
@@ -49,3 +50,7 @@ struct vector_damage {
  * calls, page faults and context switches. Returns 0 if it could try, or a negative errno.
  */
 int vectors_check(struct feature_set offered, struct vector_damage *damage);
+/* Holds the registers for some ticks of the slowest timer, so that interrupts get their turn. */
+void vectors_linger(struct feature_set offered, struct vector_damage *damage);
+/* Fails the slot, and takes it out of the comparison. */
+void vectors_report(struct probe_context *context, const struct vector_damage *damage);

@@ -44,12 +44,7 @@ static void try_vectors(struct probe_context *context, struct feature_set usable
 	int err = vectors_check(usable, &damage);
 
 	if (damage.register_name[0]) {
-		probe_finding(
-			context, SEVERITY_FAIL, "vectors-clobbered",
-			"a program's %s changed across %s, so programs compute wrong values "
-			"under this kernel; \"bootvet scan\" shows vector code that leaked in",
-			damage.register_name, damage.event);
-		probe_exclude(context, "the kernel changes programs' vector registers");
+		vectors_report(context, &damage);
 	} else if (err) {
 		probe_finding(context, SEVERITY_NOTE, "vectors-untested",
 			      "the vector registers could not be tested: %s", strerror(-err));

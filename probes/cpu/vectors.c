@@ -1,3 +1,4 @@
+#include "lib/clock.h"
 #include "lib/macro.h"
 #include "probes/cpu/private.h"
 
@@ -11,6 +12,7 @@
 #include <time.h>
 
 #define ROUNDS 16
+#define LINGER_NS (NS_PER_S / 20)
 #define BUFFER_BYTES (16 * KIB)
 #define GETRANDOM_DONT_WAIT 0x4 /* GRND_INSECURE */
 
@@ -194,4 +196,14 @@ int vectors_check(struct feature_set offered, struct vector_damage *damage)
 	for (unsigned int i = 0; i < ROUNDS && !err; i++)
 		err = try_system_calls(&trial);
 	return err ? err : try_on_one_cpu(&trial);
+}
+
+void vectors_linger(struct feature_set offered, struct vector_damage *damage)
+{
+	struct trial trial = { .width = widest(offered), .damage = damage };
+	const uint64_t end = now_ns() + LINGER_NS;
+
+	fill(&trial.pattern, 0);
+	while (now_ns() < end)
+		carry_through(&trial, "an interrupt", (const long[4]){ SYS_getpid });
 }

@@ -166,6 +166,8 @@ static void verify_named(const struct tune *tune, const char *key, const char *w
 	char path[PATH_MAX];
 	struct tune named = tune_of_key(tune, key, path);
 
+	if (starts_with(path, "/sys/kernel/debug/"))
+		need_debugfs();
 	verify_file(&named, key, wanted, result);
 }
 

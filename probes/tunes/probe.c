@@ -83,10 +83,20 @@ static void report(struct probe_context *context, const struct plan_setting *set
 	record_add(&record, "wanted", setting->value);
 	record_add(&record, "actual", result->actual[0] ? result->actual : NULL);
 	record_add(&record, "took", result->took ? "1" : "0");
+	record_add(&record, "already", result->already ? "1" : NULL);
 	context->emit(context, &record);
 	if (!result->took)
 		probe_exclude(context, "%s = %s did not take effect: %s", setting->key,
 			      setting->value, result->why);
+}
+
+/* An order, such as vm.drop_caches, shows no value and is never needless. */
+static bool is_in_force(const struct tune *tune, const char *key, const char *wanted)
+{
+	struct tune_result before = { 0 };
+
+	tune->kind->verify(tune, key, wanted, &before);
+	return before.took && before.actual[0] && (!tune->names_numbers || streq(before.actual, wanted));
 }
 
 static void pass_over(struct probe_context *context, struct tune_result *results, bool verifying)
@@ -103,6 +113,7 @@ static void pass_over(struct probe_context *context, struct tune_result *results
 				tune->kind->verify(tune, key, setting->value, &results[i]);
 				report(context, setting, &results[i]);
 			} else if (tune->kind->apply) {
+				results[i].already = is_in_force(tune, key, setting->value);
 				tune->kind->apply(tune, key, setting->value, &results[i]);
 			}
 		}

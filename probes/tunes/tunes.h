@@ -56,6 +56,7 @@ int scratch_mount(const char *source, const char *type, const char *folder, cons
 /* What reading back found. */
 struct tune_result {
 	bool took;
+	bool already;		 /* it was so before it was applied */
 	char actual[TUNE_TEXT];	 /* empty where nothing could be read */
 	char why[2 * TUNE_TEXT]; /* it didn't take; apply() may already set this */
 };

@@ -174,6 +174,30 @@ static int image_fit(struct medium *medium, struct bundle *bundle)
 	return 0;
 }
 
+/*
+ * Building takes long, so a sweep may have begun at that path since it was opened. QEMU locks single
+ * bytes of a disk that it uses.
+ */
+static int claim_again(struct image *image)
+{
+	struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+	struct packed *packed = &image->packed;
+	struct stat held, named;
+	bool same = !fstat(packed->fd, &held) && !stat(packed->path, &named) &&
+		    held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+
+	if (!same) {
+		close_fd(&packed->fd);
+		packed->fd = -1;
+		if (open_file(image))
+			return failure();
+	}
+	if (packed->fd >= 0 && !fcntl(packed->fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK)
+		return fail("a virtual machine is running from %s; stop it, or choose another -o",
+			    packed->path);
+	return packed_claim(packed);
+}
+
 /* Writes it beside its path and then renames it, so that the path never holds half an image. */
 static int image_arm(struct medium *medium, struct bundle *bundle)
 {
@@ -190,6 +214,8 @@ static int image_arm(struct medium *medium, struct bundle *bundle)
 	err = fill_disk(image->packed.loader, bundle, fd);
 	if (!err && stop_asked())
 		err = -EINTR;
+	if (!err)
+		err = claim_again(image);
 	if (!err && rename(partial, real ? real : path))
 		err = fail("can't write %s: %s", path, strerror(errno));
 	if (err) {

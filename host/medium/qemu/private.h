@@ -78,6 +78,17 @@ struct session {
 int session_run(const struct session *session);
 
 /*
+ * retry.c
+ *
+ * Booting an interrupted slot again.
+ */
+
+/* If so, gives the record that sets the earlier try aside. The store is NULL without a disk. */
+bool retry_is_due(const struct store *store, const struct results *results, uint32_t number,
+		  struct record *record);
+int retry_rewind(const struct store *store, uint32_t number);
+
+/*
  * watch.c
  *
  * One boot of the virtual machine, from power-on to whatever ends it.

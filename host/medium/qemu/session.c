@@ -119,18 +119,26 @@ static int close_slot(struct runner *runner, uint32_t slot, const char *outcome)
 	return err ? store_failed(err) : keep_record(runner, slot, outcome);
 }
 
-/* A run that was killed could not say so itself. */
+/* Tries the last slot again, or closes it: a run that was killed could not do that itself. */
 static int close_abandoned_slot(struct runner *runner)
 {
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	struct medium *medium = runner->session->medium;
 	uint32_t last = runner->cursor - 1;
 	const struct slot *slot;
+	struct record retry;
 
 	if (last < 1 || last > runner->plan->slot_count)
 		return 0;
 	if (medium->kind->collect(medium, &list))
 		return -EINVAL;
+	if (retry_is_due(runner->session->store, list.sweeps, last, &retry)) {
+		int err = keep_record(runner, 0, retry.text);
+
+		progress("Slot %u was interrupted, so it boots again.", last);
+		runner->cursor = last;
+		return err ? err : retry_rewind(runner->session->store, last);
+	}
 	slot = &list.sweeps[0].slots[last - 1];
 	/* A log alone shows a slot as pending until the loader has printed its try. */
 	if ((slot->status != SLOT_INTERRUPTED && slot->status != SLOT_PENDING) ||

@@ -94,11 +94,14 @@ static enum guest_end translate(const struct vm *vm, enum vm_event event)
 static enum guest_end follow(struct watcher *watcher, struct vm *vm, struct transcript *transcript)
 {
 	const struct watch *watch = watcher->watch;
+	uint64_t suspended = suspended_ns();
 	unsigned int looked_dead = 0;
 
 	while (!stop_asked()) {
 		enum vm_event event = vm_wait(vm, MIN(watcher->deadline, now_ns() + NS_PER_S));
 
+		watcher->deadline += suspended_ns() - suspended;
+		suspended = suspended_ns();
 		if (event == VM_OUTPUT) {
 			int err = write_all(watch->log, vm->output, vm->output_size);
 
@@ -115,7 +118,7 @@ static enum guest_end follow(struct watcher *watcher, struct vm *vm, struct tran
 		}
 		if (looked_dead == LOOKS_TO_BE_DEAD)
 			return GUEST_HALTED;
-		if (!ms_until(watcher->deadline))
+		if (!ms_until(watcher->deadline + (suspended_ns() - suspended)))
 			return watcher->seen->death[0] ? GUEST_HALTED : GUEST_HUNG;
 		watch->on_progress(watch->data, watcher->seen->slot,
 				   watcher->step[0] ? watcher->step : NULL);

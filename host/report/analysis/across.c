@@ -70,7 +70,7 @@ static void add_analysis(struct gatherer *gatherer, const struct analysis *analy
 	}
 }
 
-static bool takes_part(const struct across *across, const struct study *study)
+bool across_takes(const struct across *across, const struct study *study)
 {
 	return study->emulated == across->emulated &&
 	       streq(study->variants[study->baseline].name, across->baseline);
@@ -83,7 +83,7 @@ static void gather(struct gatherer *gatherer, const struct comparison *compariso
 		for (size_t j = 0; j < gatherer->machine->study_count; j++) {
 			const struct comparison *own = &comparisons[gatherer->machine->studies[j]];
 
-			if (!takes_part(gatherer->across, &own->study))
+			if (!across_takes(gatherer->across, &own->study))
 				continue;
 			if (overall && own->overall)
 				add_analysis(gatherer, own->overall, true);
@@ -176,7 +176,7 @@ static void note_left_out(struct across *across, const struct fleet *fleet,
 		for (size_t j = 0; j < machine->study_count; j++) {
 			const struct study *study = &comparisons[machine->studies[j]].study;
 
-			counts |= !study->metric_count || takes_part(across, study);
+			counts |= !study->metric_count || across_takes(across, study);
 		}
 		if (!counts && machine->emulated && !across->emulated)
 			emulated++;

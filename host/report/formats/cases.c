@@ -51,7 +51,8 @@ static void add_slot(struct suite *suite, struct index *names, const char *prefi
 static void add_remark(struct suite *suite, struct index *names, const char *prefix,
 		       const struct remark *remark)
 {
-	bool is_step = remark->kind == REMARK_STEP_FAILED || remark->kind == REMARK_STEP_SKIPPED;
+	bool is_step = remark->kind == REMARK_STEP_FAILED || remark->kind == REMARK_STEP_SKIPPED ||
+		       remark->kind == REMARK_LOST_LOAD;
 
 	if (is_step || remark->fails)
 		add_case(
@@ -97,8 +98,10 @@ static void add_speed(struct suite *suite, struct index *names, const struct rep
 	enum case_result result = CASE_PASS;
 
 	xappend(&message, ": %s against %s%s", estimate, study->variants[study->baseline].name,
-		study->emulated ? ", emulated" : "");
-	if (versus->pair.verdict == VERDICT_INCONCLUSIVE)
+		analysis->metric->counted ? ", in instructions"
+		: study->emulated ? ", emulated" : "");
+	if (versus->pair.verdict == VERDICT_INCONCLUSIVE ||
+	    may_hide_regression(report, analysis, variant))
 		result = CASE_SKIP;
 	if (is_regression(report, analysis, variant)) {
 		result = CASE_FAIL;
@@ -233,6 +236,8 @@ struct suites suites_of(const struct report *report)
 
 	for (size_t i = 0; i < report->warnings.count; i++)
 		xaddf(&suites.log, "warning: %s", report->warnings.items[i]);
+	for (size_t i = 0; i < report->unanswered.count; i++)
+		xaddf(&suites.log, "can't tell: %s", report->unanswered.items[i]);
 	collect_fleet_notes(report, &suites.log);
 	for (size_t i = 0; i < report->fleet.variants.count; i++)
 		add_across(&suites, report, i);

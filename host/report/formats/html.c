@@ -75,7 +75,7 @@ static void put_charts(const struct section_context *context)
 		rows += metric_is_headline(analysis->metric) ? analysis->measured : 0;
 	if (comparison->study.metric_count)
 		page_heading(context->page, 2, "Charts%s",
-			     comparison->study.emulated ? " (emulated)" : "");
+			     say_kind(&comparison->study));
 	for (size_t i = 0; (analysis = analysis_at(comparison, i)); i++)
 		if (analysis->measured && metric_is_headline(analysis->metric))
 			put_metric(context->page->out, analysis,
@@ -119,6 +119,7 @@ static void put_comparison(struct page *page, const struct report *report, size_
 
 	in_full.all = true;
 	section_answer(&context);
+	section_overview(&context);
 	section_slots(&context);
 	section_remarks(&in_full);
 	section_overall(&context);
@@ -137,13 +138,38 @@ static void put_comparison(struct page *page, const struct report *report, size_
 	page_flush(page);
 }
 
+/* Links to the first part's sections, and to each further part. */
+static void put_navigation(FILE *out, const struct strlist *headings)
+{
+	size_t parts = 0;
+
+	fputs("<nav>", out);
+	for (size_t i = 0; i < headings->count; i++) {
+		bool is_title = headings->items[i][0] == '1';
+
+		parts += is_title;
+		if (!is_title && parts > 1)
+			continue;
+		fprintf(out, "<a href=\"#part%zu\">", i);
+		write_markup(out, i ? headings->items[i] + 1 : "Answer");
+		fputs("</a> ", out);
+	}
+	fputs("</nav>\n", out);
+}
+
 void write_html(FILE *out, const struct report *report)
 {
-	struct page page = { .out = out, .style = &html_style };
+	auto_free char *body = NULL;
+	size_t size = 0;
+	struct page page = { .out = xmemstream(&body, &size), .style = &html_style };
 
-	put_head(out, report);
 	sections_fleet(&page, report, true);
 	for (size_t i = 0; shows_each_machine(report) && i < report->comparison_count; i++)
 		put_comparison(&page, report, i);
+	fclose(page.out);
+	put_head(out, report);
+	put_navigation(out, &page.headings);
+	fwrite(body, 1, size, out);
 	fputs("</body>\n</html>\n", out);
+	strlist_free(&page.headings);
 }

@@ -88,6 +88,7 @@ static void put_summary(struct stream *stream, const struct report *report)
 	stream_number(stream, "regressions",
 		      isnan(report->options.gate) ? NAN : (double)count_regressions(report));
 	stream_texts(stream, "warnings", &report->warnings);
+	stream_texts(stream, "unanswered", &report->unanswered);
 }
 
 void write_json(FILE *out, const struct report *report)

@@ -58,6 +58,26 @@ static void take_record(struct study_variant *variant, const char *record)
 	}
 }
 
+static bool was_already_set(const struct results *results, uint32_t index, const char *setting)
+{
+	auto_free char *key = xasprintf("%.*s", (int)strcspn(setting, "="), setting);
+	bool seen = false;
+
+	for (size_t i = 0; i < results->slot_count; i++) {
+		const struct strlist *records = &results->slots[i].records;
+
+		for (size_t j = 0; results->slots[i].variant == index && j < records->count; j++) {
+			if (!record_is(records->items[j], "tune") ||
+			    !record_has(records->items[j], "key", key))
+				continue;
+			if (!record_has(records->items[j], "already", "1"))
+				return false;
+			seen = true;
+		}
+	}
+	return seen;
+}
+
 void describe_variant(const struct results *results, uint32_t index, struct study_variant *variant)
 {
 	const struct plan *plan = &results->plan;
@@ -86,6 +106,10 @@ void describe_variant(const struct results *results, uint32_t index, struct stud
 	}
 	strlist_sort(&variant->settings);
 	strlist_sort(&variant->config);
+	for (size_t i = 0; i < variant->settings.count; i++)
+		if (starts_with(variant->settings.items[i], "tune.") &&
+		    was_already_set(results, index, variant->settings.items[i]))
+			xadd(&variant->needless, variant->settings.items[i]);
 }
 
 static bool same_text(const char *a, const char *b)
@@ -93,15 +117,27 @@ static bool same_text(const char *a, const char *b)
 	return streq(a ? a : "", b ? b : "");
 }
 
+/* The others say how long to wait, and how to judge idle states. */
+static bool changes_the_machine(const char *setting)
+{
+	return !starts_with(setting, "store_wait=") && !starts_with(setting, "idle.");
+}
+
+static bool has_settings_of(const struct study_variant *a, const struct study_variant *b)
+{
+	for (size_t i = 0; i < b->settings.count; i++)
+		if (changes_the_machine(b->settings.items[i]) &&
+		    !strlist_has(&a->settings, b->settings.items[i]))
+			return false;
+	return true;
+}
+
 bool same_variant(const struct study_variant *a, const struct study_variant *b)
 {
 	if (a->id && b->id && !streq(a->id, b->id))
 		return false;
 	if (!same_text(a->kernel_id, b->kernel_id) || !same_text(a->cmdline, b->cmdline) ||
-	    a->settings.count != b->settings.count || (!a->kernel_id && !streq(a->name, b->name)))
+	    (!a->kernel_id && !streq(a->name, b->name)))
 		return false;
-	for (size_t i = 0; i < a->settings.count; i++)
-		if (!streq(a->settings.items[i], b->settings.items[i]))
-			return false;
-	return true;
+	return has_settings_of(a, b) && has_settings_of(b, a);
 }

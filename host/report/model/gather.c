@@ -40,6 +40,7 @@ void study_start(struct study *study, const struct outcome *outcome, uint32_t ba
 		struct study_variant variant;
 
 		describe_variant(outcome->results, i, &variant);
+		add_exposure(outcome->results, i, &variant);
 		add_variant(study, plan->variants[i].name, &variant);
 	}
 }
@@ -94,8 +95,10 @@ static uint32_t place_variant(struct study *study, const struct outcome *outcome
 	for (;;) {
 		uint32_t place = index_find(&study->variant_index, name);
 
-		if (place == NOWHERE)
+		if (place == NOWHERE) {
+			add_exposure(outcome->results, index, &variant);
 			return add_variant(study, name, &variant);
+		}
 		if (same_variant(&variant, &study->variants[place])) {
 			study_variant_free(&variant);
 			return place;

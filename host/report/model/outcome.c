@@ -1,6 +1,7 @@
 #include "host/base/base.h"
 #include "host/report/model/private.h"
 #include "lib/record.h"
+#include "probes/probe.h"
 
 #include <math.h>
 
@@ -48,8 +49,15 @@ static void read_record(struct slot_outcome *slot, size_t at)
 {
 	const char *record = slot->slot->records.items[at];
 
-	if (record_is(record, "metric"))
+	if (record_is(record, "metric")) {
+		struct step_outcome *step =
+			slot->step_count ? &slot->steps[slot->step_count - 1] : NULL;
+
+		if (step && !step->result && !step->measured)
+			step->measured = step_is_load(step) &&
+					 !record_has(record, "role", role_name(ROLE_CONTROL));
 		return;
+	}
 	if (record_is(record, "step")) {
 		step_named(slot, at, "name");
 	} else if (record_is(record, "done")) {
@@ -184,6 +192,18 @@ bool step_failed(const struct step_outcome *step)
 {
 	return step->result && (streq(step->result, "fail") || streq(step->result, "timeout") ||
 				streq(step->result, "killed"));
+}
+
+bool step_skipped(const struct step_outcome *step)
+{
+	return step->result && streq(step->result, "skip");
+}
+
+bool step_is_load(const struct step_outcome *step)
+{
+	const struct probe *probe = probe_find(step->name);
+
+	return !probe || probe->stage == PROBE_LOAD;
 }
 
 bool outcome_failed(const struct outcome *outcome)

@@ -39,6 +39,10 @@ void describe_variant(const struct results *results, uint32_t index, struct stud
 /* Whether they are one binary, booted and tuned alike. */
 bool same_variant(const struct study_variant *a, const struct study_variant *b);
 
+/* Adds a caution if the variant turns off the kernel's defences against flaws of the CPU. */
+void add_exposure(const struct results *results, uint32_t index, struct study_variant *variant);
+/* Fills in the report's "unanswered", once all else is there. */
+void find_unanswered(struct report *report);
 /* Whether the record is a metric that holds counted instructions. */
 bool is_count(const char *record);
 

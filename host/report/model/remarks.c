@@ -1,9 +1,14 @@
 /* Folds what each slot reported into one remark a variant. */
 #include "host/base/base.h"
 #include "host/report/model/private.h"
+#include "lib/image.h"
 #include "lib/record.h"
 
 #include <inttypes.h>
+
+#define KERNEL_BUG "kernel-bug"
+/* M, B, D and W in Documentation/admin-guide/tainted-kernels.rst */
+#define TAINTS_OF_BUGS (1U << 4 | 1U << 5 | 1U << 7 | 1U << 9)
 
 struct folder {
 	struct outcome *outcome;
@@ -90,33 +95,75 @@ static void add_finding(struct folder *folder, const char *record)
 		      message ? message : "no details"));
 }
 
+/* The init also tries modules of its own, which a kernel may well refuse. */
+static bool refuses_added_module(const struct folder *folder, const char *text)
+{
+	const struct results *results = folder->outcome->results;
+	const char *names =
+		plan_setting(&results->plan, results->slots[folder->slot].variant, "add_modules");
+	auto_strlist struct strlist modules = { 0 };
+
+	xsplit(&modules, names ? names : "", MODULE_SEPARATORS);
+	for (size_t i = 0; i < modules.count; i++) {
+		auto_free char *start =
+			xasprintf("the kernel refused the module %s:", modules.items[i]);
+
+		if (starts_with(text, start))
+			return true;
+	}
+	return false;
+}
+
 static void add_note(struct folder *folder, const char *record)
 {
 	auto_free char *text = field_of(record, "text");
 
-	if (text)
+	if (text && refuses_added_module(folder, text))
+		add(folder, REMARK_FINDING, true, "module-refused", xstrdup(text));
+	else if (text)
 		add(folder, REMARK_NOTE, false, NULL, xasprintf("note: %s", text));
 }
 
-static void add_kernel_log(struct folder *folder, const struct slot_outcome *slot)
+/* Returns whether it holds a WARN() or an oops. */
+static bool add_kernel_log(struct folder *folder, const struct slot_outcome *slot)
 {
 	auto_strlist struct strlist texts = { 0 };
+	bool any = false;
 
 	fold_kernel_log(slot, &texts);
-	for (size_t i = 0; i < texts.count; i++)
-		add(folder, REMARK_KERNEL_LOG, false, NULL,
-		    xasprintf("kernel: %s", texts.items[i]));
+	for (size_t i = 0; i < texts.count; i++) {
+		const char *text = texts.items[i];
+		bool bug = starts_with(text, "WARNING: ") || starts_with(text, "BUG: ") ||
+			   starts_with(text, "kernel BUG at ") || starts_with(text, "Oops: ");
+
+		add(folder, REMARK_KERNEL_LOG, bug, bug ? KERNEL_BUG : NULL,
+		    xasprintf("kernel: %s", text));
+		any |= bug;
+	}
+	return any;
 }
 
-static void add_taint(struct folder *folder, const char *record)
+/* A kernel without printk, or a log that overflowed, shows a bug only here. */
+static void add_taint(struct folder *folder, const char *record, bool logged)
 {
 	auto_free char *flags = field_of(record, "flags");
 	uint64_t value = 0;
+	bool bug;
 
-	if (record && record_get_u64(record, "value", &value) && value)
-		add(folder, REMARK_TAINT, false, flags,
-		    xasprintf("tainted: %s%s(%" PRIu64 ")", flags ? flags : "", flags ? " " : "",
-			      value));
+	if (!record || !record_get_u64(record, "value", &value) || !value)
+		return;
+	bug = !logged && value & TAINTS_OF_BUGS;
+	add(folder, REMARK_TAINT, bug, bug ? KERNEL_BUG : flags,
+	    xasprintf("tainted: %s%s(%" PRIu64 ")%s", flags ? flags : "", flags ? " " : "", value,
+		      bug ? ", so the kernel met a warning, an oops or a machine check" : ""));
+}
+
+static bool has_failed_tune(const struct slot_outcome *slot)
+{
+	for (size_t i = 0; i < slot->detail_count; i++)
+		if (record_is(slot->details[i], "tune") && record_has(slot->details[i], "took", "0"))
+			return true;
+	return false;
 }
 
 static void add_slot(struct folder *folder, const struct slot_outcome *slot)
@@ -124,10 +171,9 @@ static void add_slot(struct folder *folder, const struct slot_outcome *slot)
 	for (size_t i = 0; i < slot->step_count; i++)
 		add_step(folder, &slot->steps[i]);
 	if (slot->excluded)
-		add(folder, REMARK_EXCLUDED, false, NULL,
+		add(folder, REMARK_EXCLUDED, has_failed_tune(slot), "tune-failed",
 		    xasprintf("left out of the comparison: %s", slot->excluded));
-	add_taint(folder, slot->taint);
-	add_kernel_log(folder, slot);
+	add_taint(folder, slot->taint, add_kernel_log(folder, slot));
 	for (size_t i = 0; i < slot->detail_count; i++) {
 		const char *record = slot->details[i];
 
@@ -145,4 +191,32 @@ void outcome_find_remarks(struct outcome *outcome)
 	for (; folder.slot < outcome->results->slot_count; folder.slot++)
 		add_slot(&folder, &outcome->slots[folder.slot]);
 	index_free(&folder.seen);
+}
+
+static bool ran_whole(const struct outcome *outcome, uint32_t variant, const char *load)
+{
+	for (size_t i = 0; i < outcome->results->slot_count; i++) {
+		const struct slot_outcome *slot = &outcome->slots[i];
+
+		for (size_t j = 0; slot->slot->variant == variant && j < slot->step_count; j++)
+			if (slot->steps[j].measured && !step_skipped(&slot->steps[j]) &&
+			    streq(slot->steps[j].name, load))
+				return true;
+	}
+	return false;
+}
+
+void outcome_find_lost_loads(struct outcome *outcome, uint32_t baseline)
+{
+	for (size_t i = 0; i < outcome->remark_count; i++) {
+		struct remark *remark = &outcome->remarks[i];
+
+		if (remark->kind != REMARK_STEP_SKIPPED || remark->variant == baseline ||
+		    !ran_whole(outcome, baseline, remark->subject))
+			continue;
+		remark->kind = REMARK_LOST_LOAD;
+		remark->fails = true;
+		xappend(&remark->text, "; the baseline %s ran it",
+			outcome->results->plan.variants[baseline].name);
+	}
 }

@@ -170,6 +170,7 @@ int report_add_sweeps(struct report *report, const struct results_list *list)
 			pool->last->next = outcome;
 		}
 		pool->last = outcome;
+		outcome_find_lost_loads(outcome, baseline == NOWHERE ? plan->baseline : baseline);
 		study_add_sweep(&pool->study, outcome);
 	}
 	report->comparisons = xcalloc(count, sizeof(*report->comparisons));
@@ -182,6 +183,9 @@ int report_add_sweeps(struct report *report, const struct results_list *list)
 		return -EINVAL;
 	if (has_many_machines(report))
 		across_make(&report->across, &report->fleet, report->comparisons);
+	if (list->lacks_plans)
+		xadd(&report->unanswered, "a sweep could not be read, since its plan is lost");
+	find_unanswered(report);
 	return 0;
 }
 
@@ -191,6 +195,7 @@ void report_add_study(struct report *report, struct study *study)
 		xadd(&report->warnings, study->warnings.items[i]);
 	report->comparisons = xcalloc(1, sizeof(*report->comparisons));
 	compare(report, study);
+	find_unanswered(report);
 }
 
 void report_free(struct report *report)
@@ -205,6 +210,7 @@ void report_free(struct report *report)
 	free(report->outcomes);
 	free(report->comparisons);
 	strlist_free(&report->warnings);
+	strlist_free(&report->unanswered);
 	range_cache_free(&report->ranges);
 }
 
@@ -218,59 +224,4 @@ const struct analysis *analysis_at(const struct comparison *comparison, size_t i
 	if (comparison->overall && index-- == 0)
 		return comparison->overall;
 	return index < comparison->study.metric_count ? &comparison->analyses[index] : NULL;
-}
-
-bool stands_out(const struct analysis *analysis, uint32_t variant)
-{
-	const struct group *group = &analysis->groups[variant];
-	const struct pair *pair = &group->versus.pair;
-
-	return metric_is_headline(analysis->metric) && group->compared &&
-	       (pair->verdict == VERDICT_FASTER || pair->verdict == VERDICT_SLOWER) &&
-	       pair->sure;
-}
-
-bool is_regression(const struct report *report, const struct analysis *analysis, uint32_t variant)
-{
-	const struct pair *pair = &analysis->groups[variant].versus.pair;
-
-	return stands_out(analysis, variant) && pair->verdict == VERDICT_SLOWER &&
-	       fabs(pair->estimate.change) > report->options.gate;
-}
-
-bool is_regression_across(const struct report *report, const struct across_pair *pair)
-{
-	return pair->verdict == VERDICT_SLOWER &&
-	       fabs(pair->estimate.change) > report->options.gate;
-}
-
-size_t count_regressions(const struct report *report)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < report->comparison_count; i++) {
-		const struct analysis *analysis;
-
-		for (size_t j = 0; (analysis = analysis_at(&report->comparisons[i], j)); j++)
-			for (uint32_t k = 0; k < analysis->study->variant_count; k++)
-				count += is_regression(report, analysis, k);
-	}
-	for (size_t i = 0; i < report->across.metric_count; i++)
-		for (size_t j = 0; j < report->fleet.variants.count; j++)
-			count += is_regression_across(report, &report->across.metrics[i].pairs[j]);
-	return count;
-}
-
-enum exit_status report_status(const struct report *report)
-{
-	size_t pending = 0;
-
-	for (size_t i = 0; i < report->outcome_count; i++) {
-		if (outcome_failed(&report->outcomes[i]))
-			return EXIT_PROBLEM;
-		pending += outcome_count(&report->outcomes[i], SLOT_PENDING);
-	}
-	if (count_regressions(report))
-		return EXIT_PROBLEM;
-	return pending ? EXIT_UNKNOWN : EXIT_WELL;
 }

@@ -99,6 +99,7 @@ void study_variant_free(struct study_variant *variant)
 	strlist_free(&variant->cautions);
 	strlist_free(&variant->config);
 	strlist_free(&variant->settings);
+	strlist_free(&variant->needless);
 }
 
 void study_release(struct study *study)

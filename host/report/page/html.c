@@ -1,4 +1,5 @@
 /* The page's parts in HTML. */
+#include "host/base/base.h"
 #include "host/report/page/private.h"
 
 void write_markup(FILE *out, const char *text)
@@ -24,7 +25,8 @@ const char *tone_class(enum tone tone)
 
 static void heading(struct page *page, int level, const char *text)
 {
-	fprintf(page->out, "<h%d>", level);
+	fprintf(page->out, "<h%d id=\"part%zu\">", level, page->headings.count);
+	xaddf(&page->headings, "%d%s", level, text);
 	write_markup(page->out, text);
 	fprintf(page->out, "</h%d>\n", level);
 }
@@ -52,12 +54,16 @@ static void item(struct page *page, enum tone tone, const char *label, const cha
 	fputs("</span></li>\n", page->out);
 }
 
-static void put_cell(FILE *out, const char *tag, const struct column *column, enum tone tone,
-		     const char *text)
+static void put_cell(FILE *out, const char *tag, const struct table *table, size_t column,
+		     enum tone tone, const char *text)
 {
+	const bool numeric = table->columns[column].numeric;
+	const bool minor = table_column_is_minor(table, column);
+
 	fprintf(out, "<%s", tag);
-	if (column->numeric || tone != TONE_PLAIN)
-		fprintf(out, " class=\"%s%s\"", column->numeric ? "number " : "", tone_class(tone));
+	if (numeric || minor || tone != TONE_PLAIN)
+		fprintf(out, " class=\"%s%s%s\"", numeric ? "number " : "", minor ? "minor " : "",
+			tone_class(tone));
 	fputc('>', out);
 	write_markup(out, text);
 	fprintf(out, "</%s>", tag);
@@ -67,14 +73,14 @@ static void put_table(struct page *page, const struct table *table)
 {
 	fputs("<div class=\"scroll\"><table>\n<thead><tr>", page->out);
 	for (size_t i = 0; i < table->column_count; i++)
-		put_cell(page->out, "th", &table->columns[i], TONE_PLAIN, table->columns[i].title);
+		put_cell(page->out, "th", table, i, TONE_PLAIN, table->columns[i].title);
 	fputs("</tr></thead>\n<tbody>\n", page->out);
 	for (size_t row = 0; row < table->cell_count; row += table->column_count) {
 		const struct table_cell *cells = &table->cells[row];
 
 		fputs(*cells[0].text ? "<tr class=\"first\">" : "<tr>", page->out);
 		for (size_t i = 0; i < table->column_count; i++)
-			put_cell(page->out, "td", &table->columns[i], cells[i].tone, cells[i].text);
+			put_cell(page->out, "td", table, i, cells[i].tone, cells[i].text);
 		fputs("</tr>\n", page->out);
 	}
 	fputs("</tbody></table></div>\n", page->out);

@@ -15,6 +15,11 @@ void table_take(struct table *table, enum tone tone, char *text)
 	free(text);
 }
 
+bool table_column_is_minor(const struct table *table, size_t column)
+{
+	return column < 32 && table->minor >> column & 1;
+}
+
 void table_end_row(struct table *table)
 {
 	while (table->cell_count % table->column_count)
@@ -92,6 +97,8 @@ void page_table(struct page *page, struct table *table)
 
 	for (size_t i = 0; i < table->column_count; i++) {
 		kept[i] = !column_is_empty(table, i);
+		if (kept[i] && table_column_is_minor(table, i))
+			shown.minor |= 1U << shown.column_count;
 		if (kept[i])
 			columns[shown.column_count++] = table->columns[i];
 	}

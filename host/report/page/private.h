@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/macro.h"
+#include "lib/strlist.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -37,6 +38,7 @@ struct table {
 	size_t column_count;
 	struct table_cell *cells;
 	size_t cell_count;
+	uint32_t minor; /* a bit for each column that a narrow screen leaves out */
 };
 
 #define TABLE_OF(list) ((struct table){ .columns = (list), .column_count = ARRAY_SIZE(list) })
@@ -44,6 +46,7 @@ struct table {
 void table_add(struct table *table, enum tone tone, const char *text);
 /* Takes the text, and frees it. */
 void table_take(struct table *table, enum tone tone, char *text);
+bool table_column_is_minor(const struct table *table, size_t column);
 /* Fills the rest of the row with empty cells. */
 void table_end_row(struct table *table);
 
@@ -53,6 +56,7 @@ struct page {
 	bool colour;
 	bool in_list;
 	bool begun, after_heading;
+	struct strlist headings; /* in HTML, each with its level in front */
 };
 
 /* Each gets printable text. */

@@ -36,6 +36,24 @@ size_t answer_lines(const struct section_context *context, enum tone tone, const
 	return lines->count;
 }
 
+size_t answer_unanswered(const struct section_context *context)
+{
+	const struct strlist *lines = &context->report->unanswered;
+	size_t shown = context->report->options.all || lines->count <= MAX_ANSWER_LINES + 1
+			       ? lines->count
+			       : MAX_ANSWER_LINES;
+
+	/* They are the whole report's, so they stand in its first part. */
+	if (context->comparison && (context->index || has_many_machines(context->report)))
+		return 0;
+	for (size_t i = 0; i < shown; i++)
+		page_item(context->page, TONE_CAUTION, "can't tell", "%s", lines->items[i]);
+	if (shown < lines->count)
+		page_item(context->page, TONE_CAUTION, "can't tell", "--all shows %zu more",
+			  lines->count - shown);
+	return lines->count;
+}
+
 static void describe_sweep(const struct section_context *context, const struct outcome *outcome)
 {
 	const struct plan *plan = &outcome->results->plan;
@@ -52,9 +70,12 @@ static void describe_sweep(const struct section_context *context, const struct o
 		xappend(&text, ", %s", platform);
 	page_paragraph(context->page, "%s.%s%s", text,
 		       outcome->results->home ? " The machine reached home." : "",
-		       outcome->emulated ? " Timings are emulated: they show how fast QEMU runs "
-					   "each kernel, not how fast a CPU would."
-					 : "");
+		       outcome->counted
+			       ? " The figures are the kernel's instructions for one operation, not "
+				 "time: a barrier or a cache miss costs more than it counts."
+		       : outcome->emulated ? " Timings are emulated: they show how fast QEMU runs "
+					     "each kernel, not how fast a CPU would."
+					   : "");
 }
 
 static void describe_csv(const struct section_context *context)
@@ -101,6 +122,7 @@ void section_answer(const struct section_context *context)
 	if (study->from_csv)
 		describe_csv(context);
 	items = answer_failures(context);
+	items += answer_unanswered(context);
 	items += answer_speed(context);
 	items += answer_sleep(context);
 	items += answer_unfinished(context);

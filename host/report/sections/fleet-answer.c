@@ -148,6 +148,7 @@ void section_fleet_answer(const struct section_context *context)
 
 	describe_fleet(context);
 	items = answer_fleet_failures(context);
+	items += answer_unanswered(context);
 	items += answer_fleet_speed(context);
 	items += answer_sleepers(context);
 	items += answer_status(context, SLOT_PENDING);

@@ -19,12 +19,12 @@ static size_t answer_across(const struct section_context *context, enum verdict 
 
 		for (size_t j = 0; j < across->metric_count; j++) {
 			const struct across_pair *pair = &across->metrics[j].pairs[i];
-			auto_free char *change = say_change(pair->estimate.change);
+			auto_free char *change = say_size(pair->estimate.change);
 
 			if (pair->verdict != verdict ||
 			    (regressions_only && !is_regression_across(report, pair)))
 				continue;
-			xaddf(&parts, "%s %s", across->metrics[j].metric->name, change);
+			xaddf(&parts, "%s by %s", across->metrics[j].metric->name, change);
 			layout &= pair->layout;
 		}
 		text = say_names(&parts, context->all ? 0 : MAX_METRICS_A_LINE);
@@ -55,13 +55,15 @@ static size_t answer_open(const struct section_context *context, enum verdict ve
 
 	for (size_t i = 0; leading && i < report->fleet.variants.count; i++) {
 		const struct across_pair *pair = &leading->pairs[i];
-		auto_free char *estimate = say_estimate(&pair->estimate);
+		auto_free char *estimate = say_range(leading->metric, &pair->estimate);
 		const char *name = report->fleet.variants.items[i];
 
 		if (pair->machines && pair->withheld && pair->verdict == verdict)
 			xaddf(&lines, "%s: emulated timings get no verdict", name);
+		else if (pair->machines == 1 && pair->verdict == verdict)
+			xaddf(&lines, "%s: only one machine measured %s", name, leading->metric->name);
 		else if (pair->machines && pair->verdict == verdict)
-			xaddf(&lines, "%s: %s %s against %s, across %u machine%s", name,
+			xaddf(&lines, "%s: %s is %s than %s, across %u machine%s", name,
 			      leading->metric->name, estimate, report->across.baseline,
 			      pair->machines, PLURAL(pair->machines));
 	}

@@ -13,6 +13,9 @@ static const struct column columns[] = {
 	{ "95% interval", true }, { "verdict", false }, { "need", true },
 };
 
+/* Boots, mean, of best, interval and need: without them, the verdict fits on a narrow screen. */
+#define MINOR_COLUMNS (1U << 2 | 1U << 3 | 1U << 4 | 1U << 6 | 1U << 8)
+
 static void add_row(struct table *table, const struct analysis *analysis, uint32_t variant,
 		    char *title)
 {
@@ -77,11 +80,12 @@ void section_overall(const struct section_context *context)
 	if (!comparison->overall || !comparison->overall->measured)
 		return;
 	page_heading(context->page, 2, "Overall%s",
-		     comparison->study.emulated ? " (emulated)" : "");
+		     say_kind(&comparison->study));
 	page_paragraph(context->page,
 		       "The geometric mean of %zu metrics, as a cost beside %s: lower is better.",
 		       comparison->overall_of.count,
 		       comparison->study.variants[comparison->study.baseline].name);
+	table.minor = MINOR_COLUMNS;
 	add_metric(&table, comparison->overall, NULL, true);
 	page_table(context->page, &table);
 }
@@ -161,11 +165,12 @@ void section_metrics(const struct section_context *context)
 		higher |= shown && analysis->metric->higher_is_better;
 		shortened |= shown && !context->all && analysis->measured > MAX_ROWS;
 	}
+	table.minor = MINOR_COLUMNS;
 	for (enum role role = ROLE_SPEED; role <= ROLE_OTHER; role++)
 		add_role(context, role, &table);
 	if (!table.cell_count && !hidden)
 		return;
-	page_heading(context->page, 2, "Metrics%s", study->emulated ? " (emulated)" : "");
+	page_heading(context->page, 2, "Metrics%s", say_kind(study));
 	page_paragraph(context->page, "Changes are from %s. Lower is better%s.%s%s",
 		       study->variants[study->baseline].name,
 		       higher ? ", except where ^ marks a metric" : "",

@@ -87,7 +87,7 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 {
 	const struct study *study = &comparison->study;
 	const struct analysis *analysis;
-	bool layout = false, small = false;
+	bool layout = false, small = false, trimmed = false;
 
 	if (!comparison->tested)
 		return;
@@ -96,6 +96,8 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 			const struct pair *pair = &analysis->groups[j].versus.pair;
 
 			layout |= pair->layout;
+			trimmed |= analysis->groups[j].has_outlier && pair->method == METHOD_TRIMMED &&
+				   pair->verdict != VERDICT_INCONCLUSIVE;
 			small |= is_difference(pair->verdict) &&
 				 fabs(pair->estimate.change) <= LAYOUT_PERCENT;
 		}
@@ -107,7 +109,10 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 		      "A verdict is about these two binaries. Between separate builds, the luck of "
 		      "code layout alone can make a change of up to %g%%.",
 		      LAYOUT_PERCENT);
-	if (comparison->tested > 1)
+	if (trimmed)
+		xadd(notes, "Some changes leave out each variant's highest and lowest boots, because "
+			    "of an outlier. They can differ from what the means suggest.");
+	if (comparison->tested > 1 && !study->counted)
 		xaddf(notes,
 		      "Verdicts are corrected for %u metrics; intervals and p values are not. So "
 		      "an "
@@ -135,38 +140,10 @@ void collect_notes(const struct comparison *comparison, struct strlist *notes)
 	note_verdicts(comparison, notes);
 }
 
-static void note_gate(const struct section_context *context, struct strlist *notes)
-{
-	double gate = context->report->options.gate;
-	const struct analysis *analysis;
-	size_t open = 0;
-
-	if (isnan(gate))
-		return;
-	for (size_t i = 0; (analysis = analysis_at(context->comparison, i)); i++) {
-		for (uint32_t j = 0; j < analysis->study->variant_count; j++) {
-			const struct group *group = &analysis->groups[j];
-			const struct estimate *estimate = &group->versus.pair.estimate;
-			double worst = analysis->metric->higher_is_better ? -estimate->low
-									  : estimate->high;
-
-			open += group->compared && metric_is_headline(analysis->metric) &&
-				group->versus.pair.verdict == VERDICT_INCONCLUSIVE &&
-				!(worst <= gate);
-		}
-	}
-	if (open)
-		xaddf(notes,
-		      "The regression gate let %zu comparison%s pass that may hide a loss of more "
-		      "than %g%%: only the verdict \"slower\" trips it.",
-		      open, PLURAL(open), gate);
-}
-
 void section_notes(const struct section_context *context)
 {
 	auto_strlist struct strlist notes = { 0 };
 
-	note_gate(context, &notes);
 	collect_notes(context->comparison, &notes);
 	if (notes.count)
 		page_heading(context->page, 2, "Notes");

@@ -19,6 +19,12 @@ char *say_bytes(double bytes);
 char *say_change(double percent);
 /* "2.31%" */
 char *say_percent(double percent);
+/* A change without its sign: "2.31%", and from a factor of 3 on, "14.4 times". */
+char *say_size(double percent);
+/* "between 3.02% faster and 1.60% slower" */
+char *say_range(const struct metric *metric, const struct estimate *estimate);
+/* " (emulated)" and the like, for a heading. */
+const char *say_kind(const struct study *study);
 /* "-3.02 to -1.60" */
 char *say_interval(const struct estimate *estimate);
 /* "-2.31% (-3.02 to -1.60)" */
@@ -78,9 +84,11 @@ struct section_context {
 size_t answer_failures(const struct section_context *context);
 size_t answer_speed(const struct section_context *context);
 size_t answer_sleep(const struct section_context *context);
+size_t answer_unanswered(const struct section_context *context);
 void answer_cautions(const struct section_context *context);
 
 void section_answer(const struct section_context *context);
+void section_overview(const struct section_context *context);
 void section_slots(const struct section_context *context);
 void section_remarks(const struct section_context *context);
 void section_overall(const struct section_context *context);

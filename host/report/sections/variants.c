@@ -36,9 +36,10 @@ static char *say_changes(const struct section_context *context, uint32_t variant
 	append_changes(&text, "settings", &changes.settings, 0);
 	append_changes(&text, "config", &changes.config,
 		       context->report->options.all ? 0 : MAX_SYMBOLS);
-	if (text)
-		return text;
-	return xstrdup(study->variants[variant].kernel_id ? "nothing" : "not known");
+	if (!text)
+		text = xstrdup(study->variants[variant].kernel_id ? "nothing" : "not known");
+	append_changes(&text, "already set without the tune", &study->variants[variant].needless, 0);
+	return text;
 }
 
 void section_variants(const struct section_context *context)

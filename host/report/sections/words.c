@@ -46,6 +46,40 @@ char *say_percent(double percent)
 	return say_figure(percent, false, "%");
 }
 
+char *say_size(double percent)
+{
+	double ratio = 1 + percent / 100;
+
+	if (ratio >= 3 || (ratio > 0 && ratio <= 1.0 / 3))
+		return say_figure(fmax(ratio, 1 / ratio), false, " times");
+	return say_percent(fabs(percent));
+}
+
+static char *say_end(const struct metric *metric, double percent)
+{
+	char *text = say_size(percent);
+
+	xappend(&text, " %s",
+		verdict_word(metric, (percent > 0) == metric->higher_is_better ? VERDICT_FASTER
+									       : VERDICT_SLOWER));
+	return text;
+}
+
+char *say_range(const struct metric *metric, const struct estimate *estimate)
+{
+	auto_free char *low = say_end(metric, estimate->low), *high = say_end(metric, estimate->high);
+
+	if (!isfinite(estimate->low) || !isfinite(estimate->high))
+		return xstrdup("too noisy to tell");
+	return xasprintf("between %s and %s", metric->higher_is_better ? high : low,
+			 metric->higher_is_better ? low : high);
+}
+
+const char *say_kind(const struct study *study)
+{
+	return study->counted ? " (instructions)" : study->emulated ? " (emulated)" : "";
+}
+
 char *say_interval(const struct estimate *estimate)
 {
 	auto_free char *low = say_figure(estimate->low, true, "");

@@ -1,12 +1,10 @@
 #include "lib/clock.h"
 #include "probes/counters/counters.h"
+#include "probes/cpu/cpu.h"
 #include "probes/loads/frame/private.h"
 #include "probes/loads/loads.h"
 
-/*
- * A run's value is the median of its slices, which one interruption can't move. A slice lasts
- * 10 ms or more, so that each holds its share of timer ticks even at HZ=100.
- */
+/* A run is cut into so many slices, of which the warm-up takes one or two. */
 #define SLICES 11
 #define NAME_BYTES 96
 
@@ -62,7 +60,6 @@ static int time_slice(const struct timing *timing, double *ns)
 	uint64_t most = timing->load->most_rounds ? timing->load->most_rounds : timing->rounds;
 	int err = 0;
 
-	*ns = 0;
 	for (uint64_t left = timing->rounds, count; left && !err; left -= count) {
 		count = left < most ? left : most;
 		err = time_rounds(timing, count, ns);
@@ -72,27 +69,30 @@ static int time_slice(const struct timing *timing, double *ns)
 
 static int warm_up(const struct timing *timing)
 {
-	double ns;
-	int err = time_slice(timing, &ns);
+	double ns = 0;
+	int err;
 
+	vectors_mark(timing->run->context);
+	err = time_slice(timing, &ns);
+	vectors_check_mark(timing->run->context);
 	return !err && timing->slices == SLICES ? time_slice(timing, &ns) : err;
 }
 
 static int time_run(const struct timing *timing, struct outcome *outcome)
 {
 	const struct load *load = timing->load;
-	double times[SLICES] = { 0 }, ns;
+	double ns = 0;
 	int err = 0;
 
 	counters_start(timing->counters);
 	for (size_t i = 0; i < timing->slices && !err; i++)
-		err = time_slice(timing, &times[i]);
+		err = time_slice(timing, &ns);
 	outcome->throttled = counters_stop(timing->counters);
 	if (err)
 		return err;
 
-	ns = sort_to_median(times, timing->slices) /
-	     (double)(timing->rounds * timing->run->operations);
+	/* The whole time, so that a cost counts however seldom it is paid. */
+	ns /= (double)(timing->slices * timing->rounds * timing->run->operations);
 	if (ns == 0)
 		return probe_fail(timing->run->context,
 				  "the kernel's clock is too coarse to time it; raise \"work\"");

@@ -227,6 +227,7 @@ enum method {
 	METHOD_MEANS,
 	METHOD_TRIMMED, /* without each variant's highest and lowest fifth */
 	METHOD_ROUNDS,	/* boot against boot */
+	METHOD_POOLED,	/* with few boots: no variant is taken for quieter than all are on average */
 	METHOD_COUNTS,
 };
 
@@ -336,6 +337,7 @@ struct analysis {
 	size_t left_out_count;
 	size_t throttled_runs;
 	bool logarithms, never_negative; /* all samples are above 0; none is below */
+	struct centre pooled;		 /* the squares and df of all cells' steady values */
 	double resolution;		 /* the smallest step that its values show */
 
 	double variance, df; /* of the samples within cells */

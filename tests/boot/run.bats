@@ -19,7 +19,7 @@ no_qemu_is_left() {
 stop_during() {
 	bootvet run s.ini -o "$PWD/out" >/dev/null 2>>progress 3>&- &
 	local pid=$!
-	wait_for out/console.log "$1"
+	wait_for out/console.log "$1" "${3:-1}"
 	pgrep -f "^qemu-system.*$PWD/"
 	if [ "$2" = qemu ]; then pkill -TERM -P $pid qemu-system; else kill -"$2" $pid; fi
 	stopped_with=0
@@ -73,10 +73,22 @@ command = echo '<6>------------[ cut here ]' >/dev/kmsg; echo '<4>WARNING: made 
 [variant generic]
 kernel = generic/bzImage
 END
-	bootvet run s.ini -o out --json >report.json
+	run -1 --separate-stderr bootvet run s.ini -o out --json
+	echo "$output" >report.json
 	same 'WARNING: made up' "$(jq -r '.slots[0].kernel_log[] | select(test("made up|chatter"))' report.json)"
 	holds "$(jq -r '.slots[0].kernel_log[]' report.json)" '[ cut here ]'
 	same 512 "$(slots report.json generic taint)"
+}
+
+@test "a word that the kernel does not know fails the variant" {
+	write_sweep s.ini <<'END'
+[variant generic]
+kernel = generic/bzImage
+cmdline = mitigatoins=off nokaslr loglevel=3 nosmpp -- other
+END
+	run -1 --separate-stderr bootvet run s.ini -o out --json
+	same 'mitigatoins nosmpp' "$(jq -r '.slots[0].findings[] | select(.id == "unknown-word").message' <<<"$output" |
+		cut -d '"' -f 2 | xargs)"
 }
 
 @test "a load that fails or leaves a process behind spoils no other" {
@@ -107,34 +119,53 @@ END
 		"$(jq -r '.slots[0] | "\(.status): \(.reason)"' <<<"$output")"
 }
 
-@test "Ctrl-C, a kill, or a signal to QEMU: the slot is interrupted, and the same command resumes" {
-	write_sweep s.ini boots=4 loads=waits <<'END'
+@test "Ctrl-C, a kill, or a signal to QEMU: the same command boots the slot again, twice at most" {
+	write_sweep s.ini boots=2 loads=waits <<'END'
 [load waits]
-command = grep -q slot=4 /proc/cmdline || sleep 1000
+command = grep -q slot=2 /proc/cmdline || sleep 1000
 [variant generic]
 kernel = generic/bzImage
 END
 	stop_during ' 1 [0-9]+ step name=waits' INT
 	same 130 "$stopped_with"
 	holds "$(cat progress)" 'The same command resumes'
-	stop_during ' 2 [0-9]+ step name=waits' KILL
+	stop_during ' 1 [0-9]+ step name=waits' KILL 2
 	run -3 --separate-stderr bootvet report out/disk.img --json
-	same 'interrupted interrupted pending pending' "$(statuses <<<"$output")"
-	stop_during ' 3 [0-9]+ step name=waits' qemu
+	same 'interrupted pending' "$(statuses <<<"$output")"
+	stop_during ' 1 [0-9]+ step name=waits' qemu 3
 	run -0 --separate-stderr bootvet run s.ini -o "$PWD/out" --json
-	same 'interrupted interrupted interrupted ok' "$(statuses <<<"$output")"
+	same 'interrupted ok' "$(statuses <<<"$output")"
+	same 'interrupted ok' "$(bootvet report out/console.log --json | statuses)"
 }
 
-@test "an interrupted slot doesn't count towards skipping its variant" {
-	write_sweep s.ini boots=5 <<'END'
+@test "an interrupted slot doesn't count against its variant" {
+	write_sweep s.ini boots=4 <<'END'
 [variant dead]
 kernel = generic/bzImage
 cmdline = rdinit=/absent rootdelay=2
 END
-	stop_during ' 1 0 try' INT
-	stop_during ' 2 0 try' KILL
+	stop_during ' 1 0 try' KILL
 	run -1 --separate-stderr bootvet run s.ini -o "$PWD/out" --json
-	same 'interrupted interrupted no-boot no-boot skipped' "$(statuses <<<"$output")"
+	same 'no-boot no-boot skipped skipped' "$(statuses <<<"$output")"
+}
+
+@test "Ctrl-Z for longer than the timeout freezes the guest, and blames no kernel" {
+	write_sweep s.ini loads=waits load_timeout=6 <<'END'
+[load waits]
+command = sleep 2
+[variant generic]
+kernel = generic/bzImage
+END
+	set -m
+	bootvet run s.ini -o out --loader grub --json >report.json 2>progress 3>&- &
+	wait_for out/console.log 'step name=waits'
+	kill -TSTP $!
+	sleep 7
+	same T "$(ps -o state= -p $!)"
+	same 0 "$(bootvet report out/disk.img --json | jq '[.slots[0].steps[] | select(.name == "waits").result // empty] | length')"
+	kill -CONT $!
+	wait -f $!
+	same ok "$(statuses report.json)"
 }
 
 @test "text from the sweep file reaches the kernel as text, under each loader" {

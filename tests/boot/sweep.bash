@@ -43,11 +43,11 @@ boot_alone() {
 		-display none -serial "file:$1" "${firmware[@]}" "${@:3}" </dev/null
 }
 
-# wait_for FILE PATTERN
+# wait_for FILE PATTERN [TIMES]
 wait_for() {
 	local tries
 	for ((tries = 0; tries < 3000; tries++)); do
-		! grep -qaE "$2" "$1" 2>/dev/null || return 0
+		[ "$(grep -aE "$2" "$1" 2>/dev/null | grep -ac '')" -lt "${3:-1}" ] || return 0
 		sleep 0.1
 	done
 	echo "$1 never showed: $2" >&2

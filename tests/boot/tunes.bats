@@ -71,6 +71,7 @@ of() { sed -n "s/^$1: //p" "$BATS_FILE_TMPDIR/log"; }
 	same 0 "$(of real | grep -c ^exclude)"
 	holds "$(of real)" 'files always madvise [never] 17 1 1 ladder'
 	holds "$(of real)" 'key=tune.thp wanted=never actual=never '
+	same tune.smt "$(of real | grep -oP '^tune key=\K\S+(?= .* already=1)')"
 	holds "$(of real)" 'key=tune.sysctl.vm.swappiness wanted=0x11 actual=17'
 	of real | grep -q 'key=tune.scratch .*actual=.*noatime.*size=65536k.*huge=always'
 }

@@ -75,7 +75,7 @@ statuses_are() {
 @test "a boot whose begin is damaged does not go to the machine before it" {
 	for n in 1 2; do log_of $n '/^[0-9]+ try/d'; done >sound
 	sed '/ 3 1 begin .*machine=m2/s/release/relaese/' sound >log
-	report 0 log --format csv
+	report 3 log --format csv
 	bootvet report sound --format csv | diff - out
 }
 

@@ -68,7 +68,7 @@ lab() {
 	near -1.07 0.15 '.across.metrics[0].pairs[0].high'
 	near -6 0.2 '.across.metrics[0].pairs[0].least'
 	report 0 logs
-	holds "$output" "faster b than a, across machines: overall -3.5"
+	holds "$output" "faster b than a, across machines: overall by 3.5"
 	lacks "$output" "warm up"
 	for n in 1 2 3 4 5 6; do machine $n '' noise=0.01 b:0.1 c:0; done
 	report 0 logs
@@ -77,12 +77,15 @@ lab() {
 
 @test "the gate trips on a loss across machines, and on one that a single machine proves" {
 	for n in 1 2 3 4 5; do machine $n '' b:0 c:0; done
-	report 0 logs --fail-on-regression 0
+	report 0 logs --fail-on-regression 1
+	report 3 logs --fail-on-regression 0
 	machine 4 '' b:8 c:0
 	report 1 logs --fail-on-regression 5
 	holds "$output" "regression b on m4: overall"
-	holds "$output" "inconclusive b: overall +1."
+	holds "$output" "inconclusive b: overall is between"
 	# One boot of each proves nothing on any one machine.
+	for n in 1 2 3 4 5; do machine $n '' boots=1 b:0 c:0; done
+	report 0 logs --fail-on-regression 5
 	for n in 1 2 3 4 5; do machine $n '' boots=1 b:8 c:0; done
 	report 1 logs --fail-on-regression 5 --json
 	is '[3,true,0]' '[.regressions, (.across.metrics[0].pairs[0] | .regression, .slower_on)]'
@@ -90,12 +93,13 @@ lab() {
 	holds "$(read_junit)" "across machines: b/speed overall: Failure"
 }
 
-@test "emulated and drifting machines stay out of the sum, and the report says so" {
+@test "emulated machines stay out of the sum, and the report says so" {
 	for n in 1 2 3; do machine $n '' b:-3 c:0; done
 	machine 4 's/ cpu / cpu hypervisor=TCG /' b:50 c:0
 	machine 5 '' drift=20 b:-3 c:0
 	report 0 logs --json
-	is '[3,1]' '.across.metrics[0].pairs[0] | [.machines, .drifting]'
+	is '[4,1]' '.across.metrics[0].pairs[0] | [.machines, .drifting]'
+	near -3 0.15 '.across.metrics[0].pairs[0].change'
 	holds "$(jq -r '.across.notes[]' out)" "the 1 that ran under software emulation"
 }
 

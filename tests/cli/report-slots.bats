@@ -12,7 +12,7 @@ sweep() {
 	sweep '/^2 cpu/a 2 mitigation name=mds state=Not+affected\n2 tune key=tune.thp wanted=never actual=never
 		/^2 cpu/a 2 idle driver=intel_idle deepest_hint=0x60\n2 idle_state name=C6 hint=0x20 share=0.5'
 	report 0 log
-	holds "$(head -5 out)" "faster        b than a: overall -"
+	holds "$(head -5 out)" "faster        b than a: overall by "
 	holds "$output" "a ok 1, 3, 5, 7 b ok 2, 4, 6"
 	report 0 log --json
 	is '["sim",null,true,[]]' '[.sweep, .accelerator, .home, .warnings]'
@@ -88,14 +88,14 @@ sweep() {
 }
 
 @test "warnings, taint and skipped steps stand once a variant" {
-	sweep 's/^([246]) taint.*/\1 klog text=stall+for+\1\1+ms\n\1 taint value=512 flags=W/
+	sweep 's/^([246]) taint.*/\1 klog text=stall+for+\1\1+ms\n\1 taint value=4096 flags=O/
 		s/^(.) begin.*/&\n\1 step name=idle\n\1 skip step=idle reason=no+CONFIG_CPU_IDLE\n\1 done name=idle result=skip/'
 	report 0 log
 	same 3 "$(grep -c 'stall for\|tainted\|CONFIG_CPU_IDLE' out)"
-	holds "$output" "b (3 slots) tainted: W (512) b (3 slots) kernel: stall for 22 ms"
+	holds "$output" "b (3 slots) tainted: O (4096) b (3 slots) kernel: stall for 22 ms"
 	holds "$output" "a, b step idle was skipped: no CONFIG_CPU_IDLE"
 	report 0 log --json
-	is '[512,["stall for 44 ms"]]' '.slots[3] | [.taint, .kernel_log]'
+	is '[4096,["stall for 44 ms"]]' '.slots[3] | [.taint, .kernel_log]'
 }
 
 @test "a kernel's dump is one warning, even if its end is lost" {
@@ -113,13 +113,13 @@ sweep() {
 		9.0 hrtimer: interrupt took 5 ns
 	END
 	sweep '/^2 cpu/r dump'
-	report 0 log
-	same 4 "$(grep -c ' kernel: ' out)"
+	report 1 log
+	same 4 "$(sed -n '/^Findings/,$p' out | grep -c ' kernel: ')"
 	holds "$output" "saturate+0xba/0x110: refcount_t: underflow; use-after-free. (a dump of 7 lines)"
 	holds "$output" "kernel: tsc: Unable"
 	holds "$output" "init/1 (a dump of 2 lines)"
 	holds "$output" "kernel: hrtimer"
-	report 0 log --json
+	report 1 log --json
 	is 11 '.slots[1].kernel_log | length'
 }
 

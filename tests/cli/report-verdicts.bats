@@ -83,10 +83,10 @@ overall='.comparisons[0].overall'
 
 @test "one boot gives numbers and no verdict, however many runs" {
 	simulate-sweep boots=1 runs=30 a:0 b:50 | frame-records >log
-	report 0 log --json --fail-on-regression 1
+	report 3 log --json --fail-on-regression 1
 	is '["inconclusive","one-boot"]' '.metrics[0].pairs[0] | [.verdict, .withheld]'
 	near 50 1 '.metrics[0].pairs[0].change'
-	report 0 log --fail-on-regression 1
+	report 3 log --fail-on-regression 1
 	holds "$output" "no verdict b: one boot"
 }
 
@@ -109,18 +109,19 @@ overall='.comparisons[0].overall'
 	holds "$output" "small enough to be code layout"
 }
 
-@test "drift past the limit withholds the verdict, and the anchors still give the change" {
-	simulate-sweep drift=5 a:0 b:-8 >records
+@test "drift past the limit withholds the verdict on a small change only" {
+	simulate-sweep drift=5 a:0 b:-8 c:-0.5 >records
 	frame-records <records >log
 	report 0 log --json
-	is '["inconclusive","drift"]' '.metrics[0].pairs[0] | [.verdict, .withheld]'
+	is '[["faster",null],["inconclusive","drift"]]' '.metrics[0].pairs[:2] | map([.verdict, .withheld])'
+	near -8 0.2 '.metrics[0].pairs[0].change'
 	near 4.9 0.4 '.metrics[0].drift.change'
 	is true '.metrics[0].pairs[0].anchored | .low < -8 and -8 < .high and .high - .low < 0.6'
 	report 0 log
 	holds "$output" "the baseline moved by more than 2%"
 	echo "0 setting key=report.drift_limit value=6" | cat records - | frame-records >log
 	report 0 log --json
-	is '["faster"]' "$verdicts"
+	is '["faster","faster"]' "$verdicts"
 }
 
 @test "a machine that slows down in mid-sweep and recovers has drifted too" {
@@ -131,23 +132,25 @@ overall='.comparisons[0].overall'
 	is true '.metrics[0].drift | .past_limit and (.change | fabs) < 1 and .midway > 4'
 }
 
-@test "an outlier is named and kept, with a robust result beside it" {
+@test "an outlier is named, and does not hide a change" {
 	simulate-sweep a:0 b:-3 | sed -E '/^6 metric name=load1/s/value=.*/value=130/' | frame-records >log
 	report 0 log --json
 	is '[["variances","outliers"],6,[130]]' '.metrics[0] | [.doubts, .variants[1].boots, .variants[1].outliers]'
-	is '["inconclusive","faster"]' '.metrics[0].pairs[0] | [.verdict, .robust.verdict]'
+	is '["faster","trimmed","faster"]' '.metrics[0].pairs[0] | [.verdict, .method, .robust.verdict]'
+	near -3 0.2 '.metrics[0].pairs[0].change'
 	near -3 0.2 '.metrics[0].pairs[0].robust.change'
 	is '[]' '.metrics[1].doubts'
 	report 0 log
-	holds "$output" "outlier, kept in: 130.00 of b in slot 6"
+	holds "$output" "outlier: 130.00 of b in slot 6"
 }
 
 @test "values with no spread, zeros and negative values give no nonsense" {
 	printf 'm,k,v\n' >in.csv
-	printf '%s\n' zero,{a,b},{0,0} fixed,a,{5,5} fixed,b,{6,6} minus,a,{-10,-10.1} minus,b,{-5,-5.1} >>in.csv
+	printf '%s\n' zero,{a,b},{0,0} tick,a,{5,5} tick,b,{6,6} fixed,a,{500,500} fixed,b,{600,600} minus,a,{-10,-10.1} minus,b,{-5,-5.1} >>in.csv
 	report 0 in.csv --metric m --variant k --value v --json
-	is '[["same",null],["slower",20],["slower",50]]' \
+	is '[["same",null],["inconclusive",20],["slower",20],["slower",50]]' \
 		'[.metrics[].pairs[0] | [.verdict, (.change | if . then round else . end)]]'
+	is true '[.metrics[1:][] | .pairs[0].p, .anova.p] | min > 0'
 	for format in text html; do
 		report 0 in.csv --metric m --variant k --value v --format $format
 		run ! grep -wi 'nan\|inf' out
@@ -161,7 +164,7 @@ overall='.comparisons[0].overall'
 	report 1 log --fail-on-regression 2%
 	holds "$output" "regression b, by more than 2%"
 	simulate-sweep noise=9 a:0 b:3 | frame-records >log
-	report 0 log --fail-on-regression 0
+	report 3 log --fail-on-regression 0
 	holds "$output" "may hide a loss"
 }
 
@@ -227,12 +230,13 @@ chain() {
 		simulate-sweep a:0 b:4 | sed "$edit" | frame-records 2 >two
 		report 0 one two --json
 		holds "$(jq -r '.warnings[0]' out)" "$reason"
-		is '[[0,"faster"],[1,"slower"]]' '[.metrics[0, 2] | [.comparison, .pairs[0].verdict]]'
+		is '[[0,-4],[1,4]]' '[.metrics[0, 2] | [.comparison, (.pairs[0].change | round)]]'
 	done <<-'END'
 		s/aaaa/bbbb/:different machines
 		s/ machine=aaaa//:nothing shows that they ran on one machine
 		s/kernel_id value=a/&2/:no variant with the kernel
 		s/ cpu / cpu hypervisor=TCG /:software emulation
+		s/unit=us/unit=instructions/:counted instructions
 	END
 }
 
@@ -242,4 +246,68 @@ chain() {
 	is '[["b","c","slower"]]' '[.metrics[0].pairs[] | [.a, .b, .verdict]]'
 	report 1 log
 	holds "$output" "the baseline a has no measurements"
+}
+
+@test "sweeps that contradict each other give no verdict, and a harmless key does not part them" {
+	simulate-sweep a:0 b:-10 | frame-records 1 >one
+	{ simulate-sweep seed=2 a:0 b:10 && echo "0 setting key=store_wait value=90"; } | frame-records 2 >two
+	report 0 one two --json
+	is '[14,12]' '[.metrics[0].variants[].boots]'
+	is '["inconclusive","sweeps",true]' '.metrics[0].pairs[0] | [.verdict, .withheld, .low < -10 and .high > 9.9]'
+	report 3 one two --fail-on-regression 5
+	holds "$output" "the sweeps disagree on b"
+	simulate-sweep seed=2 a:0 b:-14 | frame-records 2 >two
+	report 0 one two --json --fail-on-regression 5
+	is '["faster"]' "$verdicts"
+}
+
+@test "emulated timings get no verdict, and pass no gate" {
+	simulate-sweep a:0 b:2000 | sed 's/ cpu / cpu hypervisor=TCG /' | frame-records >log
+	report 0 log --json
+	is '["inconclusive","emulated"]' "$overall.pairs[0] | [.verdict, .withheld]"
+	report 3 log --fail-on-regression 5
+	lacks "$output" "b than a"
+	lacks "$output" "more boots"
+}
+
+# counted EDIT VARIANT...: two emulated boots of each, whose counts repeat, and a timed boot.
+counted() {
+	simulate-sweep noise=0 boots=2 runs=1 "${@:2}" |
+		sed -E "s/unit=us/unit=instructions/; s/ cpu / cpu hypervisor=TCG /; $1
+			s/^([0-9]+) begin.*/&\\n\\1 metric name=boot unit=s better=lower value=\\1/" | frame-records >log
+}
+
+@test "counts get verdicts from two emulated boots, and can pass the gate" {
+	counted '' a:0 b:0.2 c:0.03 d:-0.1
+	report 0 log --json --fail-on-regression 0.3
+	is '[["slower",false],["same",false],["faster",false]]' "$overall.pairs[:3] | map([.verdict, .layout])"
+	near 0.15 0.001 "$overall.pairs[0].low"
+	is '["load1","load2"]' '.comparisons[0].overall_of'
+	report 1 log --fail-on-regression 0.1
+	holds "$output" "instructions for one operation, not time"
+	lacks "$output" "more boot"
+	lacks "$output" "did not repeat"
+	counted '/^2 metric name=load2/s/value=.*/value=201/' a:0 b:0
+	report 0 log --fail-on-regression 5
+	holds "$output" "load2 (0.50%): these counts did not repeat"
+	report 3 log --fail-on-regression 0.5
+}
+
+@test "no interval lets a time fall by more than all of it, and a gain has no sign" {
+	printf '%s\n' k,v a,10 a,30 a,80 b,1 b,9 b,20 >in.csv
+	report 0 in.csv --variant k --value v --json
+	is true '.metrics[0].pairs[0] | .low > -100 and .high > 0'
+	simulate-sweep a:0 b:-5 | sed -E '/name=load2 unit/s/lower/higher/; /^(2|4|6|8|10|12) metric name=load2/s/value=1/value=2/' |
+		frame-records >log
+	report 0 log
+	grep -qE '^faster +b than a: overall by [0-9.]+%, load2 by [0-9.]+%, load1 by [0-9.]+%$' out
+}
+
+@test "with many variants, the JSON has only the baseline's pairs unless all are asked for" {
+	mapfile -t variants < <(seq -f v%g:0 40)
+	simulate-sweep boots=2 loads=1 "${variants[@]}" | frame-records >log
+	report 0 log --json
+	is 39 '.metrics[0].pairs | length'
+	report 0 log --json --all
+	is 780 '.metrics[0].pairs | length'
 }

@@ -435,6 +435,23 @@ static void a_change_is_found_on_an_untidy_night(void **state)
 	}
 }
 
+static void two_or_three_boots_show_a_large_change(void **state)
+{
+	struct design design = { .metrics = 1, .exact_runs = true, .boot_noise = 0.3 };
+
+	(void)state;
+	for (design.boots = 2; design.boots <= 3; design.boots++) {
+		for (design.variants = 3; design.variants <= 8; design.variants += 5) {
+			design.effect = 0;
+			design.noisy = 1.5;
+			assert_between(simulate(design).any_false, 0, design.boots == 2 ? 12 : 8);
+			design.effect = 4;
+			design.noisy = 0;
+			assert_between(simulate(design).found, 90, 100.1);
+		}
+	}
+}
+
 static void counters_cost_the_loads_no_power(void **state)
 {
 	double alone = NIGHT(.variants = 2, .effect = 0.6, .boot_noise = 0.5).found;
@@ -474,6 +491,7 @@ int main(void)
 		cmocka_unit_test(a_noisy_variant_gets_no_more_false_verdicts),
 		cmocka_unit_test(untidy_noise_gets_no_more_false_verdicts),
 		cmocka_unit_test(a_change_is_found_on_an_untidy_night),
+		cmocka_unit_test(two_or_three_boots_show_a_large_change),
 		cmocka_unit_test(counters_cost_the_loads_no_power),
 		cmocka_unit_test(two_boots_of_counts_are_enough),
 	};

@@ -1,12 +1,14 @@
 /*
- * The three ways to measure a difference between variants, each with its standard error. None of
- * them lends one variant's noise to another.
+ * The ways to measure a difference between variants, each with its standard error. None of them
+ * makes a noisy variant look quieter because others are quiet.
  */
 #include "host/base/base.h"
 #include "host/report/analysis/private.h"
 
 /* Values that differ by less than this share of their size are equal but for rounding. */
 #define ROUNDING 1e-12
+/* However well the others' noise is known, it is not this variant's. */
+#define MOST_BORROWED_DF 5
 
 double tick_at(const struct analysis *analysis, double value)
 {
@@ -87,9 +89,15 @@ void steady_samples(struct analysis *analysis)
 					 ? remove_machine_level(analysis, sweep)
 					 : 0;
 
-		for (uint32_t variant = 0; variant < study->variant_count; variant++)
-			if (cell_at(analysis, variant, sweep)->count)
-				find_centres(cell_at(analysis, variant, sweep), lost_df);
+		for (uint32_t variant = 0; variant < study->variant_count; variant++) {
+			struct cell *cell = cell_at(analysis, variant, sweep);
+
+			if (!cell->count)
+				continue;
+			find_centres(cell, lost_df);
+			analysis->pooled.squares += cell->centres[METHOD_MEANS].squares;
+			analysis->pooled.df += cell->centres[METHOD_MEANS].df;
+		}
 	}
 }
 
@@ -132,7 +140,7 @@ static void add_variant(const struct analysis *analysis, enum method method, uin
 	double share = 0, variance;
 
 	for (size_t sweep = 0; sweep < analysis->study->sweeps.count; sweep++) {
-		const struct centre *centre = &cell_at(analysis, variant, sweep)->centres[method];
+		const struct centre *centre = &cell_at(analysis, variant, sweep)->centres[method == METHOD_POOLED ? METHOD_MEANS : method];
 
 		noise.squares += centre->squares;
 		noise.df += centre->df;
@@ -143,6 +151,9 @@ static void add_variant(const struct analysis *analysis, enum method method, uin
 	}
 	if (share < ROUNDING)
 		return;
+	if (method == METHOD_POOLED)
+		noise.squares = fmax(noise.squares,
+				     analysis->pooled.squares / analysis->pooled.df * noise.df);
 	variance =
 		variance_of_mean(&noise, share, tick_at(analysis, analysis->groups[variant].mean));
 	blend_add(&sum->seen, variance, noise.df);
@@ -172,6 +183,9 @@ struct contrast contrast_of(const struct analysis *analysis, enum method method,
 		add_variant(analysis, method, terms[i].variant, factors, &sum);
 	}
 	add_variant(analysis, method, analysis->study->baseline, on_anchors, &sum);
+	if (method == METHOD_POOLED)
+		return (struct contrast){ method, sum.value, sum.seen.sum,
+					  fmin(analysis->pooled.df, MOST_BORROWED_DF) };
 	/*
 	 * Welch's test alone errs too often where a few boots meet many: if the few agree by luck,
 	 * it credits them with the degrees of freedom of the many.

@@ -15,7 +15,7 @@
  * than 1; tests/unit/test_report_simulation.c holds the sum to its promise.
  */
 static const double shares[] = {
-	[METHOD_MEANS] = 0.8, [METHOD_TRIMMED] = 0.25, [METHOD_ROUNDS] = 0.25
+	[METHOD_MEANS] = 0.8, [METHOD_TRIMMED] = 0.25, [METHOD_ROUNDS] = 0.25, [METHOD_POOLED] = 0.25,
 };
 
 const char *method_name(enum method method)
@@ -23,6 +23,7 @@ const char *method_name(enum method method)
 	static const char *const names[] = { [METHOD_MEANS] = "means",
 					     [METHOD_TRIMMED] = "trimmed",
 					     [METHOD_ROUNDS] = "rounds",
+					     [METHOD_POOLED] = "pooled",
 					     [METHOD_COUNTS] = "counts" };
 
 	return names[method];
@@ -125,6 +126,10 @@ static struct decision decide_in(const struct analysis *analysis, uint32_t a, ui
 	if (analysis->metric->counted)
 		return decide_counts(analysis, means, terms);
 	best = decision_at(analysis, means, share);
+	/* Two or three boots say so little of their noise that even a huge change may be lost. */
+	if (analysis->groups[a].count < LEAST_ROUNDS || analysis->groups[b].count < LEAST_ROUNDS)
+		take_if_sharper(analysis, contrast_of(analysis, METHOD_POOLED, terms, 2, sweep), share,
+				&best);
 	other = contrast_of(analysis, METHOD_TRIMMED, terms, 2, sweep);
 	if (may_trim(analysis, a, b, &other, &best))
 		take_if_sharper(analysis, other, share, &best);

@@ -121,7 +121,7 @@ struct contrast {
 
 /* The resolution on that scale, near a value. */
 double tick_at(const struct analysis *analysis, double value);
-/* By plain or trimmed means. The factors must add up to 0. */
+/* By any method but rounds and counts. The factors must add up to 0. */
 struct contrast contrast_of(const struct analysis *analysis, enum method method,
 			    const struct term *terms, size_t count, size_t only_sweep);
 struct contrast contrast_in_rounds(const struct analysis *analysis, uint32_t a, uint32_t b);

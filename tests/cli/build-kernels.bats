@@ -183,6 +183,53 @@ load ../build/common
 	same built "$(facts .status)"
 }
 
+# start_held COMMAND...: in the background as $held, up to the middle of the build.
+start_held() {
+	sweep 'options = SLOW=y'
+	touch hold
+	bootvet "$@" 2>messages 3>&- &
+	held=$!
+	until compgen -G 'cache/builds/*.work/objects/started'; do sleep 0.1; done
+}
+
+# ends_with STATUS TEXT: lets that build go on.
+ends_with() {
+	local status=0
+	rm hold
+	wait $held || status=$?
+	holds "$(tr -s ' \n' ' ' <messages)" "$2"
+	same "$1" $status
+}
+
+@test "kill -9 leaves no make behind" {
+	start_held build s.ini
+	kill -9 $held
+	for _ in {1..50}; do pgrep -f "$PWD/(hold|cache)" >/dev/null && sleep 0.1; done
+	same '' "$(pgrep -f "$PWD/(hold|cache)")"
+}
+
+@test "a kernel whose source was edited during the build is not kept" {
+	start_held build s.ini
+	echo 'int late;' >>linux/kernel/fork.c
+	ends_with 1 'linux was edited during the build'
+	same '' "$(find cache/builds -maxdepth 2 -name bzImage)"
+}
+
+@test "pack notices a kernel that was swapped, and an image that came into use, while it built" {
+	sweep
+	build 0
+	cp "$(fact a .kernel)" bzImage
+	printf '%s\n' '[variant ready]' 'kernel = bzImage' '[variant a]' 'source = linux' 'options = SLOW=y' >two.ini
+	start_held pack two.ini -o s.img
+	echo >>bzImage
+	ends_with 2 'the kernel of variant ready changed'
+	rm -r cache/builds
+	start_held pack two.ini -o s.img
+	echo mine >s.img
+	ends_with 2 's.img exists and is not an image that bootvet made'
+	same mine "$(cat s.img)"
+}
+
 @test "pack builds what is missing, records it, and leaves out what fails" {
 	printf '# lowers-security: open to Spectre\nCONFIG_MITIGATIONS=n\n' >trim.config
 	sweep 'fragments = trim.config' '[variant b]' 'options = BROKEN=y' '[variant c]' 'march = native'

@@ -98,6 +98,30 @@ archive_listing() { mtype -i "$1@@2M" "::/bootvet/$2" | cpio -t --quiet; }
 	[ ! -e absent ]
 }
 
+@test "pack leaves alone an image that QEMU runs from" {
+	one_variant
+	bootvet pack s.ini -o disk.img
+	before=$(stat -c %i disk.img)
+	qemu-system-x86_64 -S -nodefaults -display none -drive file=disk.img,format=raw -daemonize -pidfile pid 3>&-
+	run bootvet pack s.ini -o disk.img --force
+	kill "$(cat pid)"
+	holds "$output" 'a virtual machine is running from disk.img'
+	same "2 $before" "$status $(stat -c %i disk.img)"
+}
+
+@test "built-in loads run as often as pays, unless the sweep says; a payload keeps its two runs" {
+	# runs LINE...
+	runs() {
+		printf '%s\n' '[sweep]' "$@" '[load own]' 'command = true' '[variant a]' 'kernel = generic/bzImage' >s.ini
+		bootvet pack s.ini -o disk.img >/dev/null
+		mtype -i disk.img@@2M ::/bootvet/a0.img | cpio -i --quiet --to-stdout '*bootvet/plan' |
+			grep -oP '(^sweep .* runs|own.runs value)=\K\d+' | xargs
+	}
+	# The root of 30 s over twice 0.15 s
+	same '10 2' "$(runs 'loads = syscall fork own' 'idle.window = 0')"
+	same 3 "$(runs 'loads = syscall fork own' 'runs = 3')"
+}
+
 @test "report refuses what is not a store" {
 	truncate -s 8M zeros.img other.img
 	sfdisk -q other.img <<<$'label: gpt\n,4M'

@@ -28,7 +28,7 @@ widest() {
 	simulate-sweep boots=4 loads=10 "${variants[@]}" | frame-records >log
 	report 0 log
 	[ "$(widest)" -le 100 ]
-	[ "$(grep -n '^Slots' out | cut -d: -f1)" -le 45 ]
+	[ "$(grep -n '^Slots' out | cut -d: -f1)" -le 40 ]
 	[ "$(wc -l <out)" -le 250 ]
 	holds "$output" "100 variants ok all"
 	report 0 log --all
@@ -55,10 +55,10 @@ widest() {
 		"<code>CONFIG_KASAN=y</code>" "command line: mitigations=off" "=&#60;img src=x&#62;"; do
 		holds "$output" "$part"
 	done
-	run ! grep -E '<(img|script|link)|url\(|href="[^#]|nan%' out
 	holds "$output" '<a href="#part1">Overview</a>'
 	holds "$output" '<h2 id="part1">Overview</h2>'
 	sed -n '/>Overview</,/<\/table>/p' out | grep -qE '<td>debug</td>(<td class="bad">[78]\.[0-9]+% slower</td>){4}'
+	run ! grep -E '<(img|script|link)|url\(|href="[^#]|nan%' out
 	# A point in the box plot for each of the 49 boots.
 	same 49 "$(sed -n '/<summary>load1 /,/<\/figure>/p' out | grep -o '<circle' | wc -l)"
 }
@@ -73,13 +73,15 @@ print(*{row["variant"] for row in csv.DictReader(open("out", encoding="utf-8"))}
 
 @test "junitparser reads the JUnit" {
 	need py:junitparser
-	report 1 "$BATS_FILE_TMPDIR/rich" --format junit --fail-on-regression 20
+	report 1 "$BATS_FILE_TMPDIR/rich" --format junit --fail-on-regression 8.2
 	read_junit >cases
 	same "debug/finding kernel-bug: Failure
+debug/speed overall: Failure
+debug/speed load3: Failure
 twin/slot 21: Failure
 $ODD_NAME/slot 15: Failure" "$(grep Failure cases)"
 	holds "$(cat cases)" "v3/speed overall: Pass"
-	holds "$(cat cases)" "twin/speed overall: Skipped"
+	holds "$(cat cases)" "debug/speed load1: Skipped"
 	same 49 "$(grep -c '/slot ' cases)"
 }
 

@@ -300,7 +300,7 @@ counted() {
 	simulate-sweep a:0 b:-5 | sed -E '/name=load2 unit/s/lower/higher/; /^(2|4|6|8|10|12) metric name=load2/s/value=1/value=2/' |
 		frame-records >log
 	report 0 log
-	grep -qE '^faster +b than a: overall by [0-9.]+%, load2 by [0-9.]+%, load1 by [0-9.]+%$' out
+	grep -qE '^faster +b than a: overall by [0-9.]+%, load2 [0-9.]+%, load1 [0-9.]+%$' out
 }
 
 @test "with many variants, the JSON has only the baseline's pairs unless all are asked for" {

@@ -36,8 +36,9 @@ results() {
 		cmdline = pti=on
 	EOF
 	bootvet run s.ini -o out --cpu Nehalem --json >report.json
+	# By the interval, since emulated timings get no verdict.
 	jq -r '.metrics[] | .name as $name | .pairs[] |
-		"# \($name) \(.verdict) \(.change)"' report.json | tee verdicts >&3
+		"# \($name) \(if .low > 0 then "slower" else "unchanged" end) \(.change)"' report.json | tee verdicts >&3
 	same 2 "$(grep -cE '^# (syscall|open) slower ' verdicts)"
-	grep -qE '^# control (same|inconclusive) ' verdicts
+	grep -qE '^# control unchanged ' verdicts
 }

@@ -167,7 +167,7 @@ static bool covers_all(const struct analysis *analysis, const struct design *des
 /* All pairs of many variants take long. */
 static int sweeps_of(const struct design *design)
 {
-	return design->variants > 10 || design->metrics + design->counters > 10 ? SWEEPS / 2 : SWEEPS;
+	return design->variants > 5 || design->metrics + design->counters > 10 ? SWEEPS / 2 : SWEEPS;
 }
 
 static void count(const struct comparison *comparison, const struct design *design,
@@ -435,16 +435,16 @@ static void a_change_is_found_on_an_untidy_night(void **state)
 	}
 }
 
-static void two_or_three_boots_show_a_large_change(void **state)
+static void a_few_boots_show_a_large_change(void **state)
 {
 	struct design design = { .metrics = 1, .exact_runs = true, .boot_noise = 0.3 };
 
 	(void)state;
-	for (design.boots = 2; design.boots <= 3; design.boots++) {
+	for (design.boots = 2; design.boots <= 4; design.boots++) {
 		for (design.variants = 3; design.variants <= 8; design.variants += 5) {
 			design.effect = 0;
 			design.noisy = 1.5;
-			assert_between(simulate(design).any_false, 0, design.boots == 2 ? 12 : 8);
+			assert_between(simulate(design).any_false, 0, 5 + LUCK);
 			design.effect = 4;
 			design.noisy = 0;
 			assert_between(simulate(design).found, 90, 100.1);
@@ -491,7 +491,7 @@ int main(void)
 		cmocka_unit_test(a_noisy_variant_gets_no_more_false_verdicts),
 		cmocka_unit_test(untidy_noise_gets_no_more_false_verdicts),
 		cmocka_unit_test(a_change_is_found_on_an_untidy_night),
-		cmocka_unit_test(two_or_three_boots_show_a_large_change),
+		cmocka_unit_test(a_few_boots_show_a_large_change),
 		cmocka_unit_test(counters_cost_the_loads_no_power),
 		cmocka_unit_test(two_boots_of_counts_are_enough),
 	};

@@ -7,6 +7,7 @@
 /* Below this, a variant's boots can fall on one of two humps by luck. */
 #define BOOTS_TO_SEE_HUMPS 20
 #define LEAST_ROUNDS 4
+#define FEW_BOOTS 5
 /* Few counts vary at all, so their level is not shared among the loads. */
 #define COUNT_ALPHA 0.01
 
@@ -126,8 +127,8 @@ static struct decision decide_in(const struct analysis *analysis, uint32_t a, ui
 	if (analysis->metric->counted)
 		return decide_counts(analysis, means, terms);
 	best = decision_at(analysis, means, share);
-	/* Two or three boots say so little of their noise that even a huge change may be lost. */
-	if (analysis->groups[a].count < LEAST_ROUNDS || analysis->groups[b].count < LEAST_ROUNDS)
+	/* A few boots say so little of their noise that even a huge change may be lost. */
+	if (analysis->groups[a].count <= FEW_BOOTS || analysis->groups[b].count <= FEW_BOOTS)
 		take_if_sharper(analysis, contrast_of(analysis, METHOD_POOLED, terms, 2, sweep), share,
 				&best);
 	other = contrast_of(analysis, METHOD_TRIMMED, terms, 2, sweep);

@@ -112,18 +112,17 @@ static double in_percent(const struct analysis *analysis, uint32_t base, double 
 }
 
 static enum verdict verdict_of(const struct analysis *analysis, const struct pair *pair,
-			       struct bounds bounds)
+			       const struct decision *decision)
 {
 	const struct group *a = &analysis->groups[pair->a], *b = &analysis->groups[pair->b];
 	const double margin = analysis->study->margin;
 
-	if (bounds.low > 0 || bounds.high < 0)
-		return gain_of(analysis, bounds.low) > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
+	if (decision->sure.low > 0 || decision->sure.high < 0)
+		return gain_of(analysis, decision->sure.low) > 0 ? VERDICT_FASTER : VERDICT_SLOWER;
 	if (a->min == 0 && a->max == 0 && b->min == 0 && b->max == 0)
 		return VERDICT_SAME;
 	/* Trimming must not make a variant with one dreadful boot the same. */
-	if (in_percent(analysis, pair->a, bounds.low) >= -margin &&
-	    in_percent(analysis, pair->a, bounds.high) <= margin &&
+	if (pair->estimate.low >= -margin && pair->estimate.high <= margin &&
 	    (pair->method != METHOD_TRIMMED || fabs(pair->mean_change) <= margin))
 		return VERDICT_SAME;
 	return VERDICT_INCONCLUSIVE;
@@ -183,7 +182,7 @@ static struct pair judge_pair(const struct analysis *analysis, uint32_t a, uint3
 		pair.estimate = (struct estimate){ in_percent(analysis, a, decision->contrast.value),
 						   in_percent(analysis, a, decision->likely.low),
 						   in_percent(analysis, a, decision->likely.high) };
-		pair.verdict = verdict_of(analysis, &pair, decision->sure);
+		pair.verdict = verdict_of(analysis, &pair, decision);
 		pair.withheld = reason_to_withhold(analysis, &pair);
 	}
 	if (analysis_is_emulated(analysis))
@@ -206,6 +205,23 @@ struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b
 	return judge_pair(analysis, a, b, &decision);
 }
 
+/* The further boots with which a distance of so many of today's errors would show at that level. */
+static double boots_to_show(double count, double df, double errors, double level)
+{
+	double least = detectable_errors(t_critical(level, INFINITY), INFINITY) / errors;
+	double start = fmax(count + 1, floor(count * least * least));
+
+	if (!(errors > 0) || start > count + MAX_MORE_BOOTS)
+		return NAN;
+	for (uint32_t boots = (uint32_t)start;; boots++) {
+		double more_df = df * (boots - 1) / (count - 1);
+
+		if (detectable_errors(t_critical(level, more_df), more_df) <=
+		    errors * sqrt(boots / count))
+			return boots - count;
+	}
+}
+
 /*
  * A case is settled when either the change stands out or its interval fits inside the margin. This
  * takes the change and the noise as they were seen, and lets the whole sweep grow alike.
@@ -213,24 +229,14 @@ struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b
 static double boots_to_settle(const struct analysis *analysis, const struct group *group,
 			      const struct decision *decision, double error)
 {
-	double change = fabs(decision->contrast.value), count = group->count;
+	double change = fabs(decision->contrast.value), df = decision->contrast.df;
 	double margin = analysis->study->margin / 100;
-	double errors, least, start;
 
 	if (!analysis->logarithms)
 		margin *= fabs(analysis->groups[analysis->study->baseline].mean);
-	errors = fmax(change, margin - change) / error;
-	least = detectable_errors(t_critical(decision->level, INFINITY), INFINITY) / errors;
-	start = fmax(count + 1, floor(count * least * least));
-	if (!(errors > 0) || start > count + MAX_MORE_BOOTS)
-		return NAN;
-	for (uint32_t boots = (uint32_t)start;; boots++) {
-		double growth = boots / count;
-		double df = decision->contrast.df * (boots - 1) / (count - 1);
-
-		if (detectable_errors(t_critical(decision->level, df), df) <= errors * sqrt(growth))
-			return boots - count;
-	}
+	return fmin(boots_to_show(group->count, df, change / error, decision->level),
+		    boots_to_show(group->count, df, (margin - change) / error,
+				  fmax(decision->level, ALPHA * decision->share)));
 }
 
 void compare_with_baseline(struct analysis *analysis, uint32_t variant)

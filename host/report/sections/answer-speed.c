@@ -63,7 +63,7 @@ static char *say_differences(const struct section_context *context, uint32_t var
 		const struct versus *versus = &findings[i].analysis->groups[variant].versus;
 		auto_free char *change = say_size(versus->pair.estimate.change);
 
-		xaddf(&parts, "%s by %s", findings[i].analysis->metric->name, change);
+		xaddf(&parts, "%s %s%s", findings[i].analysis->metric->name, i ? "" : "by ", change);
 		all_layout &= versus->pair.layout;
 	}
 	text = say_names(&parts, context->report->options.all ? 0 : MAX_METRICS_A_LINE);

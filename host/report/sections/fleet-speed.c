@@ -24,7 +24,7 @@ static size_t answer_across(const struct section_context *context, enum verdict 
 			if (pair->verdict != verdict ||
 			    (regressions_only && !is_regression_across(report, pair)))
 				continue;
-			xaddf(&parts, "%s by %s", across->metrics[j].metric->name, change);
+			xaddf(&parts, "%s %s%s", across->metrics[j].metric->name, parts.count ? "" : "by ", change);
 			layout &= pair->layout;
 		}
 		text = say_names(&parts, context->all ? 0 : MAX_METRICS_A_LINE);

@@ -115,8 +115,7 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 	if (comparison->tested > 1 && !study->counted)
 		xaddf(notes,
 		      "Verdicts are corrected for %u metrics; intervals and p values are not. So "
-		      "an "
-		      "interval can miss 0 and still be inconclusive. \"same\" is within %g%%.",
+		      "an interval can miss 0 and still show no difference. \"same\" is within %g%%.",
 		      comparison->tested, study->margin);
 	else
 		xaddf(notes, "\"same\" is within %g%%.", study->margin);

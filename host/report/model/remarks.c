@@ -46,6 +46,9 @@ static void add(struct folder *folder, enum remark_kind kind, bool fails, const 
 	struct remark *remark;
 
 	drop_numbers(likeness);
+	/* One cause shows across many calls. */
+	if (subject && streq(subject, "vectors-clobbered"))
+		*likeness = '\0';
 	key = xasprintf("%u %d %s %s", variant, fails, subject ? subject : "", likeness);
 	place = index_find(&folder->seen, key);
 	if (place != NOWHERE) {

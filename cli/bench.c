@@ -85,7 +85,8 @@ static int make_options(const struct flags *flags, const char *probes, struct re
 	return options->cut ? fail("the path of --scratch is too long") : 0;
 }
 
-static enum exit_status measure(const struct flags *flags, const struct strlist *loads)
+static enum exit_status measure(const struct flags *flags, const struct strlist *names,
+				const struct strlist *loads)
 {
 	CLEANUP(bench_free) struct bench_outcome outcome = { 0 };
 	auto_free char *probes = find_part("probes");
@@ -108,6 +109,11 @@ static enum exit_status measure(const struct flags *flags, const struct strlist 
 	stop_obey();
 	if (bench_failed(&outcome, NULL))
 		return EXIT_PROBLEM;
+	/* A set may well hold a load that this system can't run, but one that is named is wanted.
+	 */
+	for (size_t i = 0; i < outcome.gap_count; i++)
+		if (strlist_has(names, outcome.gaps[i].load))
+			return EXIT_UNKNOWN;
 	return outcome.metric_count ? EXIT_WELL : EXIT_UNKNOWN;
 }
 
@@ -144,7 +150,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (catalogue_choose(&names, &loads))
 		return EXIT_ERROR;
 	if (!flags.list)
-		return measure(&flags, &loads);
+		return measure(&flags, &names, &loads);
 	catalogue_print(&loads, flags.json);
 	return EXIT_WELL;
 }

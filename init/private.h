@@ -25,14 +25,14 @@ struct boot {
 	time_t clock;	   /* the date when the init began, by the machine's own clock */
 	char *cmdline;
 	char **arguments; /* the init's own, after its name */
-	bool armed;	/* the loader has started the watchdog, and will stop it */
-	bool kexec;	/* the slot before started this kernel */
-	bool shell;	/* bootvet.shell */
-	bool smoke;	/* bootvet.smoke: say that the init runs, and power off */
-	bool diskless;	/* bootvet.store=none */
-	bool power_off; /* bootvet.power_off: in place of each reboot */
-	bool monitor;	/* bootvet.monitor */
-	char *machine;	/* bootvet.machine, or NULL */
+	bool armed;	  /* the loader has started the watchdog, and will stop it */
+	bool kexec;	  /* the slot before started this kernel */
+	bool shell;	  /* bootvet.shell */
+	bool smoke;	  /* bootvet.smoke: say that the init runs, and power off */
+	bool diskless;	  /* bootvet.store=none */
+	bool power_off;	  /* bootvet.power_off: in place of each reboot */
+	bool monitor;	  /* bootvet.monitor */
+	char *machine;	  /* bootvet.machine, or NULL */
 
 	uint64_t sweep;
 	uint32_t slot;

@@ -14,7 +14,8 @@
 static const char not_registered[] =
 	" acpi_rsdp clearcpuid dis_ucode_ldr edd forcepae fred mem_encrypt no387 no5lvl nofxsr"
 	" nokaslr nopti nospec_store_bypass_disable nospectre_v2 nousershstk noxsave noxsaveopt"
-	" noxsaves spec_store_bypass_disable spectre_v2 spectre_v2_user split_lock_detect tsx pti vga"
+	" noxsaves spec_store_bypass_disable spectre_v2 spectre_v2_user split_lock_detect tsx pti "
+	"vga"
 	" BOOT_IMAGE initrd rhgb splash ";
 
 static bool was_handed_on(const struct boot *boot, const char *name)

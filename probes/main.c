@@ -51,7 +51,7 @@ static int step_main(int argc, char **argv)
 	context.runs = plan.runs;
 	err = profile_run_step(&context);
 	if (context.probe->stage != PROBE_GATE)
-		vectors_recheck(&context, context.probe->stage == PROBE_PREPARE);
+		vectors_recheck(&context, streq(context.step, "tunes"));
 	return err && err != -EOPNOTSUPP;
 }
 

@@ -284,7 +284,7 @@ struct process {
 	/* process_start() sets these. */
 	pid_t pid;
 	pid_t guard; /* stops its group if we are killed; 0 without own_group */
-	int output; /* a pipe from its stdout */
+	int output;  /* a pipe from its stdout */
 };
 
 /* Prints nothing. The program's stdin is empty. */

@@ -260,8 +260,8 @@ struct candidate {
 	char *modules; /* the folder of that release's modules, or NULL */
 	struct strlist module_files;
 	struct strlist firmware_files,
-		firmware_names; /* the paths, and those below /lib/firmware */
-	struct fingerprint stamp;	/* of those files' sizes and dates, before they were hashed */
+		firmware_names;	  /* the paths, and those below /lib/firmware */
+	struct fingerprint stamp; /* of those files' sizes and dates, before they were hashed */
 
 	char *rejected; /* why its build or the pre-flight leaves it out, or NULL */
 	/* For the plan: what has been found out about it, and the records of its build. */

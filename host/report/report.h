@@ -215,7 +215,7 @@ bool metric_is_headline(const struct metric *metric);
 
 /* One boot's mean. */
 struct sample {
-	double value; /* in a later sweep, scaled by the baseline to the first sweep's level */
+	double value;  /* in a later sweep, scaled by the baseline to the first sweep's level */
 	double steady; /* its logarithm if the analysis takes those, less the machine's level */
 	uint32_t boot;
 	uint32_t runs;
@@ -227,7 +227,7 @@ enum method {
 	METHOD_MEANS,
 	METHOD_TRIMMED, /* without each variant's highest and lowest fifth */
 	METHOD_ROUNDS,	/* boot against boot */
-	METHOD_POOLED,	/* with few boots: no variant is taken for quieter than all are on average */
+	METHOD_POOLED, /* with few boots: no variant is taken for quieter than all are on average */
 	METHOD_COUNTS,
 };
 

@@ -169,7 +169,8 @@ static void set_aside(struct sorter *sorter, uint64_t sweep, uint32_t slot)
 
 		if (attempt->sweep == sweep && attempt->slot == slot)
 			attempt_free(attempt);
-		else if (attempt->slot || slot_retried_by(attempt->count ? attempt->entries[0].record : ""))
+		else if (attempt->slot ||
+			 slot_retried_by(attempt->count ? attempt->entries[0].record : ""))
 			break;
 	}
 }

@@ -69,7 +69,7 @@ int cpu_probe_describe(struct probe_context *context, const struct machine *mach
  * The vector registers around the later steps. Damage becomes a finding.
  */
 
-/* Repeats the cpu probe's test. To linger takes 50 ms, and tests interrupts too. */
+/* Repeats the cpu probe's test. To linger takes 25 ms, and tests interrupts too. */
 void vectors_recheck(struct probe_context *context, bool linger);
 /* Marks the upper half of each ymm register. That slows some code, so never do it while timing. */
 void vectors_mark(const struct probe_context *context);

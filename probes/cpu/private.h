@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/feature.h"
-#include "probes/probe.h"
 #include "lib/machine.h"
+#include "probes/probe.h"
 
 /*
  * child.c

@@ -12,7 +12,7 @@
 #include <time.h>
 
 #define ROUNDS 16
-#define LINGER_NS (NS_PER_S / 20)
+#define LINGER_NS (NS_PER_S / 40)
 #define BUFFER_BYTES (16 * KIB)
 #define GETRANDOM_DONT_WAIT 0x4 /* GRND_INSECURE */
 

@@ -96,7 +96,8 @@ static bool is_in_force(const struct tune *tune, const char *key, const char *wa
 	struct tune_result before = { 0 };
 
 	tune->kind->verify(tune, key, wanted, &before);
-	return before.took && before.actual[0] && (!tune->names_numbers || streq(before.actual, wanted));
+	return before.took && before.actual[0] &&
+	       (!tune->names_numbers || streq(before.actual, wanted));
 }
 
 static void pass_over(struct probe_context *context, struct tune_result *results, bool verifying)

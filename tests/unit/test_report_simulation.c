@@ -13,21 +13,20 @@
 /* Noise, drift and the effect are in percent. */
 struct design {
 	uint32_t variants, boots, metrics;
+	uint32_t counters; /* further metrics, which are no loads */
 	double boot_noise, drift;
 	double effect;	   /* of the last variant */
+	double noisy;	   /* variant 1, or the baseline, has this noise in place of the others' */
+	double outlier;	   /* one boot of the baseline or the last variant is off by this */
+	double step;	   /* everything is slower by this, from a slot in the middle third on */
+	double wander;	   /* the machine's speed takes a random step of this size in each slot */
+	double hump;	   /* half of all boots are slower by this */
+	double missing;	   /* the share of slots that leave nothing, after the first two rounds */
 	bool two_sweeps;   /* the last variant runs in a second one, where all takes 10% longer */
 	bool shared_noise; /* a boot's luck is the same in all its metrics */
-	uint32_t counters; /* further metrics, which are no loads */
 	bool exact_runs;   /* all noise is the boot's */
-	bool counted;
-	bool noisy_baseline;
-	double noisy;	/* variant 1, or the baseline, has this noise in place of the others' */
-	double outlier; /* one boot of the baseline or the last variant is off by this, either way */
-	double step;	/* everything is slower by this, from a slot in the middle third on */
-	double wander;	/* the machine's speed takes a random step of this size in each slot */
-	double hump;	/* half of all boots are slower by this */
-	bool heavy_tails; /* Student's t with 3 degrees of freedom */
-	double missing;	  /* the share of slots that leave nothing */
+	bool heavy_tails;  /* Student's t with 3 degrees of freedom */
+	bool noisy_baseline, counted;
 };
 
 /* In percent of the sweeps, of the first metric's last pair unless they say "any". */
@@ -68,7 +67,8 @@ static void add_boot(struct study *study, const struct design *design, struct st
 			metric_add_run(
 				&study->metrics[i],
 				(struct run){ .boot = index,
-					      .value = level * (100 + luck + run_noise * noise_next(noise)) });
+					      .value = level * (100 + luck +
+								run_noise * noise_next(noise)) });
 	}
 }
 
@@ -92,7 +92,8 @@ static void add_sweep(struct study *study, const struct design *design, uint32_t
 		odd = (size_t)nrand48(noise->state) % slots;
 	while (order[odd] && order[odd] != first + others - 1);
 	for (uint32_t i = 0; i < slots; i++) {
-		double level = (1 + 0.1 * sweep) * (1 + design->drift / 100 * i / (double)(slots - 1));
+		double level =
+			(1 + 0.1 * sweep) * (1 + design->drift / 100 * i / (double)(slots - 1));
 
 		wandered *= 1 + design->wander / 100 * noise_next(noise);
 		if (i > step_at)
@@ -167,7 +168,8 @@ static bool covers_all(const struct analysis *analysis, const struct design *des
 /* All pairs of many variants take long. */
 static int sweeps_of(const struct design *design)
 {
-	return design->variants > 5 || design->metrics + design->counters > 10 ? SWEEPS / 2 : SWEEPS;
+	return design->variants > 5 || design->metrics + design->counters > 10 ? SWEEPS / 2
+									       : SWEEPS;
 }
 
 static void count(const struct comparison *comparison, const struct design *design,
@@ -194,7 +196,8 @@ static void count(const struct comparison *comparison, const struct design *desi
 	rates->robust_covered += share * covers(&versus->robust, design->effect);
 	if (comparison->overall && design->effect != 0)
 		rates->overall_covered += share * covers_all(comparison->overall, design);
-	rates->found += share * (versus->pair.verdict == (design->effect < 0 ? VERDICT_FASTER : VERDICT_SLOWER));
+	rates->found += share * (versus->pair.verdict ==
+				 (design->effect < 0 ? VERDICT_FASTER : VERDICT_SLOWER));
 	rates->same += share * (versus->pair.verdict == VERDICT_SAME);
 	rates->settled += share * (versus->pair.verdict != VERDICT_INCONCLUSIVE);
 	rates->drifted += share * first->drift.past_limit;
@@ -218,13 +221,15 @@ static struct rates simulate(struct design design)
 		comparison_free(&comparison);
 	}
 	printf("# %u variants, %u boots, %u metrics, boot noise %g, drift %g, effect %.2f%s: false "
-	       "%.1f (%.1f on the baseline), covered %.1f (all pairs %.1f, anchored %.1f, robust %.1f, overall %.1f), "
+	       "%.1f (%.1f on the baseline), covered %.1f (all pairs %.1f, anchored %.1f, robust "
+	       "%.1f, overall %.1f), "
 	       "found "
 	       "%.1f, same %.1f, drifted %.1f, doubted %.1f\n",
 	       design.variants, design.boots, design.metrics, design.boot_noise, design.drift,
-	       design.effect, design.two_sweeps ? ", two sweeps" : "", rates.any_false, rates.false_on_baseline,
-	       rates.covered, rates.all_covered, rates.anchored_covered, rates.robust_covered,
-	       rates.overall_covered, rates.found, rates.same, rates.drifted, rates.doubted);
+	       design.effect, design.two_sweeps ? ", two sweeps" : "", rates.any_false,
+	       rates.false_on_baseline, rates.covered, rates.all_covered, rates.anchored_covered,
+	       rates.robust_covered, rates.overall_covered, rates.found, rates.same, rates.drifted,
+	       rates.doubted);
 	return rates;
 }
 
@@ -388,11 +393,12 @@ static void a_noisy_variant_gets_no_more_false_verdicts(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++)
-		assert_between(NIGHT(.variants = counts[i], .boot_noise = 0.3, .noisy = 1.5).any_false,
-			       2, 5 + LUCK);
-	assert_between(
-		NIGHT(.variants = 3, .boot_noise = 0.3, .noisy = 1.5, .noisy_baseline = true).any_false,
-		2, 5 + LUCK);
+		assert_between(
+			NIGHT(.variants = counts[i], .boot_noise = 0.3, .noisy = 1.5).any_false, 2,
+			5 + LUCK);
+	assert_between(NIGHT(.variants = 3, .boot_noise = 0.3, .noisy = 1.5, .noisy_baseline = true)
+			       .any_false,
+		       2, 5 + LUCK);
 }
 
 static void untidy_noise_gets_no_more_false_verdicts(void **state)
@@ -406,7 +412,8 @@ static void untidy_noise_gets_no_more_false_verdicts(void **state)
 			NIGHT(.variants = variants, .boot_noise = 0.2, .wander = 0.3),
 			NIGHT(.variants = variants, .boot_noise = 0.3, .heavy_tails = true),
 			NIGHT(.variants = variants, .boot_noise = 0.1, .hump = 3),
-			NIGHT(.variants = variants, .boot_noise = 0.3, .drift = 1.5, .missing = 0.2),
+			NIGHT(.variants = variants, .boot_noise = 0.3, .drift = 1.5,
+			      .missing = 0.2),
 		};
 
 		for (size_t i = 0; i < ARRAY_SIZE(rates); i++)
@@ -423,7 +430,8 @@ static void a_change_is_found_on_an_untidy_night(void **state)
 			NIGHT(.variants = 3, .effect = sign, .boot_noise = 0.2, .step = 1.5),
 			NIGHT(.variants = 3, .effect = sign, .boot_noise = 0.2, .noisy = 2),
 			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.2, .wander = 0.3),
-			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.3, .heavy_tails = true),
+			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.3,
+			      .heavy_tails = true),
 			NIGHT(.variants = 3, .effect = 2 * sign, .boot_noise = 0.3, .missing = 0.2),
 			NIGHT(.variants = 3, .effect = 30 * sign, .boot_noise = 0.3, .drift = 3),
 			NIGHT(.variants = 4, .effect = 2 * sign, .boot_noise = 0.2, .noisy = 2,

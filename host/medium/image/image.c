@@ -175,8 +175,8 @@ static int image_fit(struct medium *medium, struct bundle *bundle)
 }
 
 /*
- * Building takes long, so a sweep may have begun at that path since it was opened. QEMU locks single
- * bytes of a disk that it uses.
+ * Building takes long, so a sweep may have begun at that path since it was opened. QEMU locks
+ * single bytes of a disk that it uses.
  */
 static int claim_again(struct image *image)
 {

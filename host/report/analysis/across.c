@@ -19,8 +19,8 @@ static struct across_metric *metric_for(struct gatherer *gatherer, const struct 
 {
 	struct across *across = gatherer->across;
 	const struct metric *metric = analysis->metric;
-	auto_free char *key =
-		xasprintf("%d%d%d%s", is_overall, metric->higher_is_better, metric->counted, metric->name);
+	auto_free char *key = xasprintf("%d%d%d%s", is_overall, metric->higher_is_better,
+					metric->counted, metric->name);
 	uint32_t place = index_find(&gatherer->metrics, key);
 
 	if (place != NOWHERE)
@@ -124,7 +124,8 @@ static void judge(const struct across *across, const struct metric *metric,
 	if (fabs(pair->mean) > reach) {
 		pair->verdict = (pair->mean > 0) == metric->higher_is_better ? VERDICT_FASTER
 									     : VERDICT_SLOWER;
-		pair->layout = pair->other_build && !metric->counted && fabs(pair->estimate.change) <= LAYOUT_PERCENT;
+		pair->layout = pair->other_build && !metric->counted &&
+			       fabs(pair->estimate.change) <= LAYOUT_PERCENT;
 	} else if (percent_of(pair->mean - reach) >= -across->margin &&
 		   percent_of(pair->mean + reach) <= across->margin) {
 		pair->verdict = VERDICT_SAME;

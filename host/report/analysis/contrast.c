@@ -140,7 +140,9 @@ static void add_variant(const struct analysis *analysis, enum method method, uin
 	double share = 0, variance;
 
 	for (size_t sweep = 0; sweep < analysis->study->sweeps.count; sweep++) {
-		const struct centre *centre = &cell_at(analysis, variant, sweep)->centres[method == METHOD_POOLED ? METHOD_MEANS : method];
+		const struct centre *centre =
+			&cell_at(analysis, variant, sweep)
+				 ->centres[method == METHOD_POOLED ? METHOD_MEANS : method];
 
 		noise.squares += centre->squares;
 		noise.df += centre->df;

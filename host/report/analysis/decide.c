@@ -16,7 +16,10 @@
  * than 1; tests/unit/test_report_simulation.c holds the sum to its promise.
  */
 static const double shares[] = {
-	[METHOD_MEANS] = 0.8, [METHOD_TRIMMED] = 0.25, [METHOD_ROUNDS] = 0.25, [METHOD_POOLED] = 0.25,
+	[METHOD_MEANS] = 0.8,
+	[METHOD_TRIMMED] = 0.25,
+	[METHOD_ROUNDS] = 0.25,
+	[METHOD_POOLED] = 0.25,
 };
 
 const char *method_name(enum method method)
@@ -112,7 +115,8 @@ static struct decision decide_counts(const struct analysis *analysis, struct con
 	return (struct decision){
 		.contrast = contrast,
 		.level = COUNT_ALPHA,
-		.reach = fmax(floor, sqrt(contrast.variance) * t_critical(COUNT_ALPHA, contrast.df)),
+		.reach =
+			fmax(floor, sqrt(contrast.variance) * t_critical(COUNT_ALPHA, contrast.df)),
 	};
 }
 
@@ -129,8 +133,8 @@ static struct decision decide_in(const struct analysis *analysis, uint32_t a, ui
 	best = decision_at(analysis, means, share);
 	/* A few boots say so little of their noise that even a huge change may be lost. */
 	if (analysis->groups[a].count <= FEW_BOOTS || analysis->groups[b].count <= FEW_BOOTS)
-		take_if_sharper(analysis, contrast_of(analysis, METHOD_POOLED, terms, 2, sweep), share,
-				&best);
+		take_if_sharper(analysis, contrast_of(analysis, METHOD_POOLED, terms, 2, sweep),
+				share, &best);
 	other = contrast_of(analysis, METHOD_TRIMMED, terms, 2, sweep);
 	if (may_trim(analysis, a, b, &other, &best))
 		take_if_sharper(analysis, other, share, &best);
@@ -154,9 +158,9 @@ static void find_bounds(struct decision *decision)
 
 	decision->sure = decision->likely = bounds_at(decision, decision->reach);
 	if (contrast->method != METHOD_COUNTS && decision->level < ALPHA * decision->share)
-		decision->likely = bounds_at(decision,
-					     sqrt(contrast->variance) *
-						     t_critical(ALPHA * decision->share, contrast->df));
+		decision->likely = bounds_at(
+			decision, sqrt(contrast->variance) *
+					  t_critical(ALPHA * decision->share, contrast->df));
 }
 
 static void widen(struct bounds *bounds, struct bounds other)

@@ -32,7 +32,11 @@ struct timeline {
 };
 
 struct shape {
-	enum { SHAPE_LINE, SHAPE_BOW, SHAPE_STEP } kind;
+	enum {
+		SHAPE_LINE,
+		SHAPE_BOW,
+		SHAPE_STEP
+	} kind;
 	double last_slot; /* before the step */
 	double xx, xy;	  /* weighted sums about the cells' means */
 };

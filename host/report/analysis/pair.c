@@ -1,4 +1,5 @@
-/* Two variants against each other: Tukey-Kramer's figures, the verdict, and what more boots would do. */
+/* Two variants against each other: Tukey-Kramer's figures, the verdict, and what more boots would
+ * do. */
 #include "host/report/analysis/private.h"
 
 /* No sweep can hold more. */
@@ -95,7 +96,8 @@ static void add_tukey(const struct analysis *analysis, struct pair *pair)
 
 	if (!analysis->range)
 		return;
-	pair->q = fabs(difference) / sqrt(analysis->variance * sum_variance(analysis, terms, 2) / 2);
+	pair->q =
+		fabs(difference) / sqrt(analysis->variance * sum_variance(analysis, terms, 2) / 2);
 	pair->p = range_p(analysis->range, pair->q);
 }
 
@@ -179,9 +181,10 @@ static struct pair judge_pair(const struct analysis *analysis, uint32_t a, uint3
 		*decision = decide(analysis, a, b);
 		pair.method = decision->contrast.method;
 		pair.sweeps_differ = decision->sweeps_differ;
-		pair.estimate = (struct estimate){ in_percent(analysis, a, decision->contrast.value),
-						   in_percent(analysis, a, decision->likely.low),
-						   in_percent(analysis, a, decision->likely.high) };
+		pair.estimate =
+			(struct estimate){ in_percent(analysis, a, decision->contrast.value),
+					   in_percent(analysis, a, decision->likely.low),
+					   in_percent(analysis, a, decision->likely.high) };
 		pair.verdict = verdict_of(analysis, &pair, decision);
 		pair.withheld = reason_to_withhold(analysis, &pair);
 	}

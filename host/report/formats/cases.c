@@ -99,7 +99,8 @@ static void add_speed(struct suite *suite, struct index *names, const struct rep
 
 	xappend(&message, ": %s against %s%s", estimate, study->variants[study->baseline].name,
 		analysis->metric->counted ? ", in instructions"
-		: study->emulated ? ", emulated" : "");
+		: study->emulated	  ? ", emulated"
+					  : "");
 	if (versus->pair.verdict == VERDICT_INCONCLUSIVE ||
 	    may_hide_regression(report, analysis, variant))
 		result = CASE_SKIP;

@@ -74,8 +74,7 @@ static void put_charts(const struct section_context *context)
 	for (size_t i = 0; (analysis = analysis_at(comparison, i)); i++)
 		rows += metric_is_headline(analysis->metric) ? analysis->measured : 0;
 	if (comparison->study.metric_count)
-		page_heading(context->page, 2, "Charts%s",
-			     say_kind(&comparison->study));
+		page_heading(context->page, 2, "Charts%s", say_kind(&comparison->study));
 	for (size_t i = 0; (analysis = analysis_at(comparison, i)); i++)
 		if (analysis->measured && metric_is_headline(analysis->metric))
 			put_metric(context->page->out, analysis,

@@ -68,6 +68,6 @@ void add_exposure(const struct results *results, uint32_t index, struct study_va
 		      cause, flaws ? flaws : "attacks on the CPU, such as Spectre and Meltdown");
 	else if (flaws)
 		xaddf(&variant->cautions,
-		      "it lowers security: it leaves the machine open to %s, and %s does not", flaws,
-		      results->plan.variants[results->plan.baseline].name);
+		      "it lowers security: it leaves the machine open to %s, and %s does not",
+		      flaws, results->plan.variants[results->plan.baseline].name);
 }

@@ -164,7 +164,8 @@ static void add_taint(struct folder *folder, const char *record, bool logged)
 static bool has_failed_tune(const struct slot_outcome *slot)
 {
 	for (size_t i = 0; i < slot->detail_count; i++)
-		if (record_is(slot->details[i], "tune") && record_has(slot->details[i], "took", "0"))
+		if (record_is(slot->details[i], "tune") &&
+		    record_has(slot->details[i], "took", "0"))
 			return true;
 	return false;
 }

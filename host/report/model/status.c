@@ -132,7 +132,8 @@ static void check_gate_for(struct report *report, const struct comparison *compa
 	size_t count = 0;
 
 	for (size_t i = 0; (analysis = analysis_at(comparison, i)); i++) {
-		compared |= metric_is_headline(analysis->metric) && analysis->groups[variant].compared;
+		compared |=
+			metric_is_headline(analysis->metric) && analysis->groups[variant].compared;
 		if (!may_hide_regression(report, analysis, variant))
 			continue;
 		if (count++ < MAX_NAMES)
@@ -142,10 +143,11 @@ static void check_gate_for(struct report *report, const struct comparison *compa
 	if (count > MAX_NAMES)
 		xappend(&names, " and %zu more", count - MAX_NAMES);
 	if (!compared)
-		leave_open(report, where,
-			   xasprintf("%s shares no measurement with the baseline, so the gate can't "
-				     "judge it",
-				     comparison->study.variants[variant].name));
+		leave_open(
+			report, where,
+			xasprintf("%s shares no measurement with the baseline, so the gate can't "
+				  "judge it",
+				  comparison->study.variants[variant].name));
 	else if (first)
 		leave_open(report, where,
 			   xasprintf("%s may hide a loss of more than %g%% in %s; %s",
@@ -190,7 +192,7 @@ static void check_sweep(struct report *report, const struct outcome *outcome)
 	const struct results *results = outcome->results;
 	const struct plan *plan = &results->plan;
 	auto_free struct harvest *harvests = xcalloc(plan->variant_count, sizeof(*harvests));
-	const char *where = has_many_machines(report) ? report->fleet.machines[outcome->host].name
+	const char *where = has_many_machines(report)	? report->fleet.machines[outcome->host].name
 			    : report->outcome_count > 1 ? outcome->label
 							: NULL;
 
@@ -201,11 +203,13 @@ static void check_sweep(struct report *report, const struct outcome *outcome)
 		const char *name = plan->variants[i].name;
 
 		if (harvest->slots && harvest->interrupted == harvest->slots)
-			leave_open(report, where,
-				   xasprintf("every slot of %s was interrupted; run it again", name));
+			leave_open(
+				report, where,
+				xasprintf("every slot of %s was interrupted; run it again", name));
 		else if (harvest->ok && harvest->excluded == harvest->ok)
-			leave_open(report, where,
-				   xasprintf("every slot of %s is left out of the comparison", name));
+			leave_open(
+				report, where,
+				xasprintf("every slot of %s is left out of the comparison", name));
 		else if (harvest->skipped_load && !harvest->ran_load)
 			leave_open(report, where, xasprintf("%s skipped every load", name));
 	}

@@ -63,7 +63,8 @@ static char *say_differences(const struct section_context *context, uint32_t var
 		const struct versus *versus = &findings[i].analysis->groups[variant].versus;
 		auto_free char *change = say_size(versus->pair.estimate.change);
 
-		xaddf(&parts, "%s %s%s", findings[i].analysis->metric->name, i ? "" : "by ", change);
+		xaddf(&parts, "%s %s%s", findings[i].analysis->metric->name, i ? "" : "by ",
+		      change);
 		all_layout &= versus->pair.layout;
 	}
 	text = say_names(&parts, context->report->options.all ? 0 : MAX_METRICS_A_LINE);
@@ -116,7 +117,8 @@ static size_t answer_differences(const struct section_context *context, const ui
 			xaddf(&lines, "%s, by more than %g%%: %s", study->variants[variant].name,
 			      context->report->options.gate, text);
 		else if (verdict == VERDICT_FASTER && lost_a_load(context, variant))
-			xaddf(&partial, "%s does not run every load of %s; of the rest, it gains in %s",
+			xaddf(&partial,
+			      "%s does not run every load of %s; of the rest, it gains in %s",
 			      study->variants[variant].name, study->variants[study->baseline].name,
 			      text);
 		else
@@ -228,8 +230,9 @@ static size_t answer_unsteady_counts(const struct section_context *context)
 		if (analysis->metric->counted && analysis_spread(analysis) > COUNT_FLOOR)
 			xaddf(&names, "%s (%s)", analysis->metric->name, spread);
 	}
-	return answer_names(context, "unsteady", &names,
-			    "these counts did not repeat between boots, so their intervals are wider");
+	return answer_names(
+		context, "unsteady", &names,
+		"these counts did not repeat between boots, so their intervals are wider");
 }
 
 static size_t answer_drift(const struct section_context *context)

@@ -68,14 +68,15 @@ static void describe_sweep(const struct section_context *context, const struct o
 		xappend(&text, ", on %s", outcome->cpu_model);
 	if (platform)
 		xappend(&text, ", %s", platform);
-	page_paragraph(context->page, "%s.%s%s", text,
-		       outcome->results->home ? " The machine reached home." : "",
-		       outcome->counted
-			       ? " The figures are the kernel's instructions for one operation, not "
-				 "time: a barrier or a cache miss costs more than it counts."
-		       : outcome->emulated ? " Timings are emulated: they show how fast QEMU runs "
-					     "each kernel, not how fast a CPU would."
-					   : "");
+	page_paragraph(
+		context->page, "%s.%s%s", text,
+		outcome->results->home ? " The machine reached home." : "",
+		outcome->counted
+			? " The figures are the kernel's instructions for one operation, not "
+			  "time: a barrier or a cache miss costs more than it counts."
+		: outcome->emulated ? " Timings are emulated: they show how fast QEMU runs "
+				      "each kernel, not how fast a CPU would."
+				    : "");
 }
 
 static void describe_csv(const struct section_context *context)

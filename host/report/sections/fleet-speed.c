@@ -24,7 +24,8 @@ static size_t answer_across(const struct section_context *context, enum verdict 
 			if (pair->verdict != verdict ||
 			    (regressions_only && !is_regression_across(report, pair)))
 				continue;
-			xaddf(&parts, "%s %s%s", across->metrics[j].metric->name, parts.count ? "" : "by ", change);
+			xaddf(&parts, "%s %s%s", across->metrics[j].metric->name,
+			      parts.count ? "" : "by ", change);
 			layout &= pair->layout;
 		}
 		text = say_names(&parts, context->all ? 0 : MAX_METRICS_A_LINE);
@@ -61,7 +62,8 @@ static size_t answer_open(const struct section_context *context, enum verdict ve
 		if (pair->machines && pair->withheld && pair->verdict == verdict)
 			xaddf(&lines, "%s: emulated timings get no verdict", name);
 		else if (pair->machines == 1 && pair->verdict == verdict)
-			xaddf(&lines, "%s: only one machine measured %s", name, leading->metric->name);
+			xaddf(&lines, "%s: only one machine measured %s", name,
+			      leading->metric->name);
 		else if (pair->machines && pair->verdict == verdict)
 			xaddf(&lines, "%s: %s is %s than %s, across %u machine%s", name,
 			      leading->metric->name, estimate, report->across.baseline,

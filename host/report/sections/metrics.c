@@ -79,8 +79,7 @@ void section_overall(const struct section_context *context)
 
 	if (!comparison->overall || !comparison->overall->measured)
 		return;
-	page_heading(context->page, 2, "Overall%s",
-		     say_kind(&comparison->study));
+	page_heading(context->page, 2, "Overall%s", say_kind(&comparison->study));
 	page_paragraph(context->page,
 		       "The geometric mean of %zu metrics, as a cost beside %s: lower is better.",
 		       comparison->overall_of.count,

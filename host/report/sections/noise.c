@@ -94,8 +94,8 @@ static void list_doubt(const struct section_context *context, const struct analy
 	if (analysis->unequal_variances)
 		xappend(&text, "the variants' variances differ");
 	if (analysis->outliers)
-		xappend(&text, "%soutlier%s: %s", text ? "; " : "",
-			PLURAL(analysis->outliers), outliers);
+		xappend(&text, "%soutlier%s: %s", text ? "; " : "", PLURAL(analysis->outliers),
+			outliers);
 	if (analysis->drift.past_limit)
 		xappend(&text, "%sthe baseline drifted past the limit", text ? "; " : "");
 	if (text)

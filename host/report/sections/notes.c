@@ -96,7 +96,8 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 			const struct pair *pair = &analysis->groups[j].versus.pair;
 
 			layout |= pair->layout;
-			trimmed |= analysis->groups[j].has_outlier && pair->method == METHOD_TRIMMED &&
+			trimmed |= analysis->groups[j].has_outlier &&
+				   pair->method == METHOD_TRIMMED &&
 				   pair->verdict != VERDICT_INCONCLUSIVE;
 			small |= is_difference(pair->verdict) &&
 				 fabs(pair->estimate.change) <= LAYOUT_PERCENT;
@@ -110,12 +111,14 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 		      "code layout alone can make a change of up to %g%%.",
 		      LAYOUT_PERCENT);
 	if (trimmed)
-		xadd(notes, "Some changes leave out each variant's highest and lowest boots, because "
-			    "of an outlier. They can differ from what the means suggest.");
+		xadd(notes,
+		     "Some changes leave out each variant's highest and lowest boots, because "
+		     "of an outlier. They can differ from what the means suggest.");
 	if (comparison->tested > 1 && !study->counted)
 		xaddf(notes,
 		      "Verdicts are corrected for %u metrics; intervals and p values are not. So "
-		      "an interval can miss 0 and still show no difference. \"same\" is within %g%%.",
+		      "an interval can miss 0 and still show no difference. \"same\" is within "
+		      "%g%%.",
 		      comparison->tested, study->margin);
 	else
 		xaddf(notes, "\"same\" is within %g%%.", study->margin);

@@ -28,7 +28,8 @@ void section_overview(const struct section_context *context)
 	for (size_t i = 0; (analysis = analysis_at(context->comparison, i)); i++) {
 		auto_free char *title = printable(analysis->metric->name);
 
-		if (!metric_is_headline(analysis->metric) || !analysis->groups[study->baseline].count)
+		if (!metric_is_headline(analysis->metric) ||
+		    !analysis->groups[study->baseline].count)
 			continue;
 		xadd(&titles, title);
 		columns[table.column_count++].title = titles.items[titles.count - 1];

@@ -38,7 +38,8 @@ static char *say_changes(const struct section_context *context, uint32_t variant
 		       context->report->options.all ? 0 : MAX_SYMBOLS);
 	if (!text)
 		text = xstrdup(study->variants[variant].kernel_id ? "nothing" : "not known");
-	append_changes(&text, "already set without the tune", &study->variants[variant].needless, 0);
+	append_changes(&text, "already set without the tune", &study->variants[variant].needless,
+		       0);
 	return text;
 }
 

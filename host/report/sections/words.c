@@ -67,7 +67,8 @@ static char *say_end(const struct metric *metric, double percent)
 
 char *say_range(const struct metric *metric, const struct estimate *estimate)
 {
-	auto_free char *low = say_end(metric, estimate->low), *high = say_end(metric, estimate->high);
+	auto_free char *low = say_end(metric, estimate->low),
+		       *high = say_end(metric, estimate->high);
 
 	if (!isfinite(estimate->low) || !isfinite(estimate->high))
 		return xstrdup("too noisy to tell");

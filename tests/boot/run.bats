@@ -17,7 +17,7 @@ no_qemu_is_left() {
 
 # stop_during PATTERN SIGNAL|qemu: starts the sweep, and stops it once the console shows that.
 stop_during() {
-	bootvet run s.ini -o "$PWD/out" >/dev/null 2>>progress 3>&- &
+	bootvet run s.ini -o "$PWD/out" --measure time >/dev/null 2>>progress 3>&- &
 	local pid=$!
 	wait_for out/console.log "$1" "${3:-1}"
 	pgrep -f "^qemu-system.*$PWD/"
@@ -35,7 +35,7 @@ kernel = generic/bzImage
 kernel = v3/bzImage
 cmdline = mitigations=off
 END
-	run -0 --separate-stderr bootvet run s.ini -o out --cpu Haswell --accel tcg --json
+	run -0 --separate-stderr bootvet run s.ini -o out --cpu Haswell --accel tcg --measure time --json
 	echo "$output" >report.json
 	same 'ok ok ok true tcg' "$(jq -r '[.slots[].status, .home, .accelerator] | join(" ")' report.json)"
 	for metric in boot syscall fork exec pipe mmap; do
@@ -57,9 +57,9 @@ END
 
 	# The same command on a finished sweep boots nothing; another sweep may not take its place.
 	cp out/disk.img before.img
-	run -0 bootvet run s.ini -o out --cpu Haswell --accel tcg
+	run -0 bootvet run s.ini -o out --cpu Haswell --accel tcg --measure time
 	holds "$output" 'software emulation'
-	run -2 bootvet run s.ini -o out --cpu Skylake-Client --accel tcg
+	run -2 bootvet run s.ini -o out --cpu Skylake-Client --accel tcg --measure time
 	holds "$output" 'holds the results of another sweep'
 	run -2 bootvet pack s.ini -o out/disk.img
 	holds "$output" '--force'
@@ -133,7 +133,7 @@ END
 	run -3 --separate-stderr bootvet report out/disk.img --json
 	same 'interrupted pending' "$(statuses <<<"$output")"
 	stop_during ' 1 [0-9]+ step name=waits' qemu 3
-	run -0 --separate-stderr bootvet run s.ini -o "$PWD/out" --json
+	run -0 --separate-stderr bootvet run s.ini -o "$PWD/out" --measure time --json
 	same 'interrupted ok' "$(statuses <<<"$output")"
 	same 'interrupted ok' "$(bootvet report out/console.log --json | statuses)"
 }
@@ -145,7 +145,7 @@ kernel = generic/bzImage
 cmdline = rdinit=/absent rootdelay=2
 END
 	stop_during ' 1 0 try' KILL
-	run -1 --separate-stderr bootvet run s.ini -o "$PWD/out" --json
+	run -1 --separate-stderr bootvet run s.ini -o "$PWD/out" --measure time --json
 	same 'no-boot no-boot skipped skipped' "$(statuses <<<"$output")"
 }
 
@@ -158,7 +158,7 @@ kernel = generic/bzImage
 END
 	set -m
 	bootvet run s.ini -o out --loader grub --json >report.json 2>progress 3>&- &
-	wait_for out/console.log 'step name=waits'
+	wait_for out/console.log ' 1 [0-9]+ step name=waits'
 	kill -TSTP $!
 	sleep 7
 	same T "$(ps -o state= -p $!)"
@@ -202,7 +202,7 @@ END
 kernel = generic/bzImage
 cmdline = x.a=';halt;' x.b=\
 END
-	run -0 --separate-stderr bootvet run s.ini -o out --json
+	run -0 --separate-stderr bootvet run s.ini -o out --loader grub --json
 	holds "$stderr" 'puts a backslash before'
 	holds "$(jq -r '.slots[0].cmdline' <<<"$output")" ";halt;"
 }

@@ -67,8 +67,10 @@ command_lines() {
 	ln -s "$(v3_kernel)" v3
 	printf '%s\n' '[sweep]' 'boots = 1' 'loads = syscall' 'work = 0.01' 'idle.window = 0' |
 		cat - README-1.ini >sweep.ini
+	# The test kernels have no huge pages, and a tune that fails gives status 1.
+	sed -i 's/^tune.thp = .*/tune.pin = 0/' sweep.ini
 	# install is left to the tests that have a machine of their own.
-	grep -h '^bootvet \(check\|run\|pack\|report\) ' README-*.sh | sed 's/^bootvet check [^#]*/& --cpu haswell /' >all.sh
+	grep -h '^bootvet \(check\|run\|pack\|report\|explain\) ' README-*.sh | sed 's/^bootvet check [^#]*/& --cpu haswell /' >all.sh
 	bash -e all.sh >output
 	[ -s stick.img ]
 	same 'ok ok ok ok' "$(bootvet report out/disk.img --json | jq -r '[.slots[].status] | join(" ")')"

@@ -152,7 +152,7 @@ statuses() {
 @test "a record that the serial line damaged is not the kernel's failure" {
 	sweep_of noise
 	serve
-	farm 0 --device a
+	farm 3 --device a
 	same 'ok interrupted ok' "$(statuses a)"
 }
 

@@ -1,5 +1,6 @@
 #include "host/base/base.h"
 #include "host/report/model/private.h"
+#include "lib/count.h"
 #include "lib/record.h"
 #include "probes/probe.h"
 
@@ -14,7 +15,7 @@ char *field_of(const char *record, const char *key)
 
 bool is_count(const char *record)
 {
-	return record_is(record, "metric") && record_has(record, "unit", COUNTED_UNIT) &&
+	return record_is(record, "metric") && record_has(record, "unit", COUNT_UNIT) &&
 	       !record_has(record, "role", role_name(ROLE_COUNTER));
 }
 
@@ -145,7 +146,7 @@ void outcome_read(const struct results *results, struct outcome *outcome)
 		for (size_t at = 0; at < slot->slot->records.count; at++) {
 			const char *record = slot->slot->records.items[at];
 
-			outcome->counted |= strstr(record, COUNTED_UNIT) && is_count(record);
+			outcome->counted |= strstr(record, COUNT_UNIT) && is_count(record);
 			read_record(slot, at);
 		}
 	}

@@ -95,7 +95,7 @@ static int sleep_each_round(struct load_run *run, uint64_t count)
 	return 0;
 }
 
-static void one_interruption_does_not_move_the_value(void **state)
+static void a_cost_that_is_paid_once_counts(void **state)
 {
 	const struct load load = { LOAD_US, LOAD_CASES({ .rounds = 11 }),
 				   .work = sleep_each_round };
@@ -104,8 +104,8 @@ static void one_interruption_does_not_move_the_value(void **state)
 	(void)state;
 	assert_int_equal(measure(&load, 1), 0);
 	assert_true(record_get_double(records, "value", &value));
-	/* The mean would be over 90000. */
-	assert_between(value, 1000, 80000);
+	/* One second in 11 rounds. Their median would be about 1000. */
+	assert_true(value > 90000);
 }
 
 static int start_team(struct load_run *run)
@@ -210,7 +210,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_work_that_is_recorded_is_the_work_that_was_done),
-		cmocka_unit_test(one_interruption_does_not_move_the_value),
+		cmocka_unit_test(a_cost_that_is_paid_once_counts),
 		cmocka_unit_test(each_member_of_a_team_does_every_round),
 		cmocka_unit_test(a_wrong_result_leaves_no_metric),
 		cmocka_unit_test(a_dead_process_is_a_failure_and_no_hang),

@@ -511,6 +511,17 @@ struct csv_options {
 int csv_import(const struct strlist *paths, const struct csv_options *options, struct study *study);
 
 /*
+ * tools/import.c
+ *
+ * What benchmark tools write, with a file or a folder for each variant (docs/inputs.md).
+ */
+
+/* Whether a file or a folder holds such output, and no sweep. */
+bool tools_recognise(const char *source);
+/* The baseline may be NULL. Says what is wrong. The study needs freeing either way. */
+int tools_import(const struct strlist *sources, const char *baseline, struct study *study);
+
+/*
  * model/report.c
  *
  * All that a report says, whatever its format.
@@ -597,3 +608,9 @@ void write_markdown_text(FILE *out, const char *text);
 /* Adds a line for each way in which one variant of a sweep differs from another. */
 void variant_differences(const struct results *results, uint32_t from, uint32_t to,
 			 struct strlist *lines);
+
+/* For the flame graphs of host/explain, in a page of their own and in the report's. */
+#define FLAMES_STYLE \
+	"summary{cursor:pointer}.flames{margin:.5em 0;display:flow-root}.flames div{float:left}" \
+	".flames p{margin:0;box-shadow:inset -1px -1px #fff;font:11px/17px monospace;color:#111;" \
+	"text-indent:2px;overflow:hidden;white-space:nowrap}.flames p:hover{outline:1px solid}"

@@ -32,5 +32,7 @@ load ../common
 	holds "$(idle_of 2)" ' table=native '
 	same 'POLL C1_ACPI C2_ACPI C3_ACPI' "$(states_of 1)"
 	holds "$(states_of 2)" 'POLL C1 C1E'
-	run -0 bootvet report console.log
+	# Linux warns of Bochs's CPUID on this model, and nothing else may fail.
+	run -1 bootvet report console.log --format junit
+	same 'finding kernel-bug' "$(grep -B1 '<failure' <<<"$output" | grep -oP ' name="\K[^"]+' | sort -u)"
 }

@@ -10,13 +10,9 @@
 #include <sys/param.h>
 #include <sys/syscall.h>
 
-#define NAME_BYTES 96
 /* A whole number of ticks at any HZ. */
 #define BEAT (20 * NS_PER_MS)
 #define MOST_WAITS 200
-/* The work comes in bursts, each from the same state. The first ones fill the kernel's caches. */
-#define BURSTS 8
-#define WARMING_BURSTS 3
 
 bool count_is_wanted(const struct probe_context *context)
 {
@@ -86,51 +82,39 @@ static void settle(void)
 	while (others_run() && ++waits < MOST_WAITS);
 }
 
-static int do_burst(struct load_run *run, uint64_t rounds, bool counted)
+static void watch(void *data, bool on)
 {
-	const struct load *load = run->context->probe->data;
-	uint64_t most = load->most_rounds ? load->most_rounds : rounds;
-	int err = 0;
-
-	settle();
-	for (uint64_t left = rounds, count; left && !err; left -= count) {
-		count = left < most ? left : most;
-		err = load->before ? load->before(run, count) : 0;
-		if (counted)
-			count_signal(COUNT_START);
-		if (!err)
-			err = load->work(run, count);
+	(void)data;
+	if (on)
+		count_signal(COUNT_START);
+	else
 		count_signal(COUNT_STOP);
-		if (!err && load->after)
-			err = load->after(run, count);
-	}
-	return err;
 }
 
 int count_case(struct load_run *run)
 {
 	const struct load *load = run->context->probe->data;
-	const uint64_t wanted = MAX(1, (uint64_t)((double)run->part->rounds * run->options->work));
-	const uint64_t bursts = MIN(BURSTS, wanted), rounds = (wanted + bursts / 2) / bursts;
-	char name[NAME_BYTES];
+	uint64_t parts = 1, rounds = case_divide(run, &parts) * MAX(1, load->counted_factor);
+	char name[CASE_NAME_BYTES];
 	int err;
 
-	snprintf(name, sizeof(name), "%s%s%s", run->context->probe->name,
-		 run->part->name ? "-" : "", run->part->name ? run->part->name : "");
+	case_name(run, name);
 	/* Whether a woken process preempts another depends on the clock. Now it never does. */
 	syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 });
+	/* Once a second, the kernel trims its lists of free pages (vmstat_update). */
+	sleep_ns(NS_PER_S - now_ns() % NS_PER_S);
 	/* Before prepare(), so that the stacks of the processes which that starts are known. */
 	count_signal(COUNT_OPEN);
 	err = load->prepare ? load->prepare(run) : 0;
-	for (uint64_t burst = 0; burst < MIN(WARMING_BURSTS, bursts) && !err; burst++)
-		err = do_burst(run, rounds, false);
+	settle();
+	/* The first rounds fill the kernel's caches. */
+	if (!err)
+		err = case_work(run, rounds / 3 + 1, NULL, NULL);
 	for (uint32_t i = 0; i < run->context->runs && !err; i++) {
 		count_signal(COUNT_OPEN);
-		for (uint64_t burst = 0; burst < bursts && !err; burst++)
-			err = do_burst(run, rounds, true);
+		err = case_work(run, rounds, watch, NULL);
 		if (!err)
-			count_finish(run->context, name, bursts * rounds * run->operations,
-				     run->jobs);
+			count_finish(run->context, name, rounds * run->operations, run->jobs);
 	}
 	return err;
 }

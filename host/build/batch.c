@@ -130,7 +130,9 @@ int batch_run(struct batch *batch, const struct sweep *sweep, struct batch_optio
 	for (uint32_t i = 0; i < sweep->variant_count && !err; i++)
 		if (*sweep->variants[i].keys.source)
 			err = stop_asked() ? -EINTR : plan_variant(batch, sweep, i);
-	if (err || !(options.force ? batch->count : take_from_cache(batch)))
+	for (size_t i = 0; i < batch->source_count; i++)
+		batch->sources[i].stepwise = options.stepwise;
+	if (err || !(options.force ? batch->count : take_from_cache(batch)) || options.plan_only)
 		return err;
 	return build_missing(batch, options);
 }

@@ -62,7 +62,8 @@ struct source {
 		SOURCE_TARBALL,
 		SOURCE_COMMIT
 	} kind;
-	char *stamp; /* changes when the source does; of a commit, its id */
+	char *stamp;   /* changes when the source does; of a commit, its id */
+	bool stepwise; /* see struct batch_options */
 	/* What has been worked out from this source in this process: an id, and its base config. */
 	struct strlist base_ids, bases;
 };
@@ -76,6 +77,8 @@ int source_open(struct source *source, const char *path, const char *ref);
 char *source_tree(const struct source *source, bool in_cache, const char *log);
 /* "6.12.3, git 0123456789ab with changes" for a tree of it, in new memory. */
 char *source_revision(const struct source *source, const char *tree);
+/* Where stepwise builds of it keep their objects, in new memory. */
+char *source_objects(const struct source *source);
 /* Whether it is no longer what its stamp names. */
 bool source_has_changed(const struct source *source);
 void source_free(struct source *source);
@@ -177,6 +180,8 @@ int build_plan(struct build *build);
 int build_configure(struct build *build);
 /* After that: compiles it, checks the result, and puts that in its folder. */
 int build_compile(struct build *build);
+/* A rough guess at the time that a planned build takes on this machine. */
+double build_likely_seconds(const struct build *build);
 void build_free(struct build *build);
 
 /* The variant's value for a key; "" if it has none. */
@@ -194,7 +199,13 @@ const struct kconfig *build_kconfig(struct build *build);
 
 struct batch_options {
 	bool config_only;
-	bool force; /* build even what the cache has */
+	bool force;	/* build even what the cache has */
+	bool plan_only; /* find out what the cache lacks, and write nothing */
+	/*
+	 * For one build after another that differ little. The repository has one tree, which moves
+	 * from commit to commit, and the objects stay. So a batch may name only one commit of it.
+	 */
+	bool stepwise;
 };
 
 struct batch {
@@ -275,7 +286,7 @@ int candidates_open(const struct sweep *sweep, struct candidate **candidates);
 int candidate_confirm(const struct candidate *candidate, const char *kernel_copy);
 /* Builds and opens the others. One whose build fails is rejected. */
 int candidates_build(const struct sweep *sweep, const struct target *target,
-		     struct candidate *candidates);
+		     struct candidate *candidates, size_t *builds);
 void candidates_free(struct candidate *candidates, size_t count);
 
 /* Fills module_files from the folder, which need not have been through depmod. */

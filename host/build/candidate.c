@@ -68,7 +68,7 @@ static struct candidate_origin origin_of(const struct variant *variant, const st
 }
 
 int candidates_build(const struct sweep *sweep, const struct target *target,
-		     struct candidate *candidates)
+		     struct candidate *candidates, size_t *builds)
 {
 	auto_free struct candidate_origin *origins =
 		xcalloc(sweep->variant_count, sizeof(*origins));
@@ -77,6 +77,8 @@ int candidates_build(const struct sweep *sweep, const struct target *target,
 	int err = batch_run(&batch, sweep, (struct batch_options){ 0 });
 	uint32_t failed = 0;
 
+	for (size_t i = 0; i < batch.count; i++)
+		*builds += batch.builds[i].state != BUILD_UP_TO_DATE;
 	for (uint32_t i = 0; i < sweep->variant_count && !err; i++) {
 		const struct build *build = batch.of_variant[i];
 		const struct variant *variant = &sweep->variants[i];

@@ -33,6 +33,23 @@ static int make_image(struct build *build)
 	return make_run(build, "the build", (const char *[]){ "bzImage", modules, NULL });
 }
 
+/* A build that was cut short may have left half an object, which make would take for whole. */
+static int make_image_stepwise(struct build *build)
+{
+	auto_free char *mark = NULL;
+	int err;
+
+	build->objects = source_objects(build->source);
+	mark = xasprintf("%s.busy", build->objects);
+	if (is_file(mark))
+		remove_tree(build->objects);
+	err = put_text(mark, "");
+	if (!err)
+		err = make_image(build);
+	unlink(mark);
+	return err;
+}
+
 /* What was checked must be what was built, and Kconfig has run again since. */
 static int confirm_config(struct build *build)
 {
@@ -197,8 +214,13 @@ int build_compile(struct build *build)
 	/* Just below its tree, Kbuild uses relative paths, and ccache sees the same files as
 	 * before. */
 	free(build->objects);
-	build->objects = xasprintf("%s/objects", build->patched ? build->tree : build->work);
-	err = make_image(build);
+	if (build->source->stepwise && !build->patched) {
+		err = make_image_stepwise(build);
+	} else {
+		build->objects =
+			xasprintf("%s/objects", build->patched ? build->tree : build->work);
+		err = make_image(build);
+	}
 	if (!err)
 		err = confirm_config(build);
 	if (!err)

@@ -11,6 +11,12 @@
 /* Raise it when the same inputs should no longer find the kernels that were built before. */
 #define BUILD_FORMAT "2"
 
+/* Guesses: the CPU time for each option that is on, and how many the make targets turn on. */
+#define SECONDS_AN_OPTION 0.8
+#define TINY_OPTIONS 500
+#define USUAL_OPTIONS 1600
+#define ALL_OPTIONS 16000
+
 static int read_running_config(struct build *build)
 {
 	struct utsname system;
@@ -184,6 +190,28 @@ static void name_folders(struct build *build)
 	build->folder = cache_path(id);
 	build->log = xasprintf("%s.log", build->folder);
 	build->work = xasprintf("%s.work", build->folder);
+}
+
+static double options_on(const char *config)
+{
+	struct config_line line;
+	double count = 0;
+
+	while (config_next(&config, &line))
+		count += *line.value == 'y' || *line.value == 'm';
+	return count;
+}
+
+double build_likely_seconds(const struct build *build)
+{
+	const char *target = build->base_target;
+	double options =
+		!target ? options_on(build->base_text)
+		: streq(target, "tinyconfig") || streq(target, "allnoconfig")  ? TINY_OPTIONS
+		: starts_with(target, "all") && !streq(target, "alldefconfig") ? ALL_OPTIONS
+									       : USUAL_OPTIONS;
+
+	return options * SECONDS_AN_OPTION / usable_cpus();
 }
 
 int build_plan(struct build *build)

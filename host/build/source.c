@@ -176,13 +176,52 @@ static int make_tree(const struct source *source, const char *tree, const char *
 	return err;
 }
 
+/* With an index of its own, git rewrites the files that differ, and nothing in the repository. */
+static int move_tree(const struct source *source, const char *tree, bool whole, const char *log)
+{
+	auto_free char *index = xasprintf("%s.index", tree), *lock = xasprintf("%s.lock", index);
+	auto_free char *problem = NULL;
+	auto_strlist struct strlist argv = { 0 }, environment = { 0 };
+	int err;
+
+	if (!whole) {
+		remove_tree(tree);
+		unlink(index);
+		unlink(lock);
+	}
+	xsplit(&argv,
+	       "git -c core.sparseCheckout=false -c core.splitIndex=false -c core.fsmonitor=false "
+	       "-c core.hooksPath=/dev/null -c core.autocrlf=false -C",
+	       " ");
+	xadd(&argv, source->path);
+	xaddf(&argv, "--work-tree=%s", tree);
+	xsplit(&argv, "read-tree --reset -u --no-recurse-submodules", " ");
+	xadd(&argv, source->stamp);
+	xaddf(&environment, "GIT_INDEX_FILE=%s", index);
+	err = make_folders(tree);
+	if (!err)
+		err = job_run(&(struct job){ (const char *const *)argv.items, log,
+					     .environment = &environment },
+			      &problem);
+	return problem ? fail("can't check out %s: %s", source->named, problem) : err;
+}
+
+static bool moves(const struct source *source)
+{
+	return source->stepwise && source->kind == SOURCE_COMMIT;
+}
+
 /* A tree or a tarball that changes takes the place of its earlier self. */
 static char *place_in_cache(const struct source *source)
 {
 	struct fingerprint place = { 0 };
 	auto_free char *id = NULL, *name = NULL;
 
-	fingerprint_add_text(&place, source->kind == SOURCE_COMMIT ? source->stamp : source->path);
+	if (moves(source))
+		fingerprint_add_text(&place, "stepwise");
+	fingerprint_add_text(&place, source->kind == SOURCE_COMMIT && !moves(source)
+					     ? source->stamp
+					     : source->path);
 	id = fingerprint_text(&place);
 	name = xasprintf("sources/%s", id);
 	return cache_path(name);
@@ -199,7 +238,18 @@ char *source_tree(const struct source *source, bool in_cache, const char *log)
 	if (streq(stamp, source->stamp) && is_kernel_tree(tree))
 		return xstrdup(tree);
 	unlink(mark);
-	return make_tree(source, tree, log) || put_text(mark, source->stamp) ? NULL : xstrdup(tree);
+	if (moves(source) ? move_tree(source, tree, *stamp && is_kernel_tree(tree), log)
+			  : make_tree(source, tree, log))
+		return NULL;
+	return put_text(mark, source->stamp) ? NULL : xstrdup(tree);
+}
+
+/* The files of a new tarball may be older than the objects of the last one. */
+char *source_objects(const struct source *source)
+{
+	auto_free char *tree = place_in_cache(source);
+
+	return xasprintf("%s.objects%s", tree, moves(source) ? "" : source->stamp);
 }
 
 static char *tree_version(const char *tree)

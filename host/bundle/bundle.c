@@ -242,10 +242,29 @@ static int make_candidates(struct bundle *bundle)
 	if (!err)
 		err = check_boot_lines(bundle, false);
 	if (!err)
-		err = candidates_build(bundle->sweep, bundle->target, bundle->candidates);
+		err = candidates_build(bundle->sweep, bundle->target, bundle->candidates,
+				       &bundle->builds);
 	if (!err)
 		err = check_boot_lines(bundle, true);
 	return err ? err : preflight_run(bundle->sweep, bundle->target, bundle->candidates);
+}
+
+/* A bundle is one round. Whatever runs several makes a sweep with fixed boots for each. */
+static int check_one_round(const struct sweep *sweep)
+{
+	int err = 0;
+
+	sweep_place(sweep, &sweep->section, sweep->automatic ? "boots" : "budget");
+	if (sweep->automatic)
+		err = fail(
+			"\"boots = auto\" takes several rounds, and only \"bootvet run\" can start "
+			"another; write a number of boots here");
+	else if (*sweep->keys.budget)
+		warn("the budget limits only further rounds, and this plan is fixed; \"bootvet "
+		     "plan\" "
+		     "tells how long it takes");
+	message_place(NULL, 0);
+	return err;
 }
 
 int bundle_make(struct bundle *bundle, const struct sweep *sweep, const struct target *target)
@@ -255,7 +274,8 @@ int bundle_make(struct bundle *bundle, const struct sweep *sweep, const struct t
 	*bundle = (struct bundle){ .sweep = sweep, .target = target };
 	if (getrandom(&bundle->id, sizeof(bundle->id), 0) != sizeof(bundle->id))
 		return fail("can't draw an id for the sweep: %s", strerror(errno));
-	if (planner_check_size(sweep) || payloads_check_diskless(sweep, target))
+	if (check_one_round(sweep) || planner_check_size(sweep) ||
+	    payloads_check_diskless(sweep, target))
 		return failure();
 	describe_target(bundle);
 	watchdog_choose(bundle);

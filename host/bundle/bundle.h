@@ -91,6 +91,7 @@ struct bundle {
 	const struct target *target;
 	uint64_t id;
 	struct candidate *candidates; /* by variant */
+	size_t builds;		      /* how many kernels the cache lacked */
 	struct payloads payloads;
 	struct chip watchdog;	       /* with recipes only if the loader is to carry them out */
 	struct sweep_section settings; /* for the plan: they add to [sweep], and override it */
@@ -175,6 +176,27 @@ void diskless_slot_free(struct diskless_slot *slot);
 char *diskless_loader_line(uint64_t sweep, uint32_t slot, const char *type, const char *machine);
 
 #define auto_diskless_slot CLEANUP(diskless_slot_free)
+
+/*
+ * order.c
+ *
+ * The order of the slots. Each of "boots" rounds holds every variant once. The baseline opens each
+ * round, comes back after at most ANCHOR_SPACING others, and closes the sweep.
+ */
+
+#define ANCHOR_SPACING 8
+/* A guess, for the firmware and the kernel. */
+#define REBOOT_SECONDS 30
+
+/* How many slots the baseline and that many other variants take. */
+size_t order_length(size_t others, uint32_t boots);
+/* Fills order_length() places. */
+void order_fill(uint32_t baseline, const uint32_t *others, size_t count, uint32_t boots,
+		uint32_t *order);
+/* Says so if the sweep has more slots than a plan can hold. Looks at no kernel. */
+int planner_check_size(const struct sweep *sweep);
+/* A rough guess at the time that a slot of the variant takes on a real machine. */
+double slot_likely_seconds(const struct sweep *sweep, const struct variant *variant);
 
 /*
  * payload/named.c

@@ -1,5 +1,10 @@
 #include "host/bundle/private.h"
 
+#include <math.h>
+
+/* A guess, for one run of a load. */
+#define RUN_SECONDS 2
+
 static size_t anchors_in_round(size_t others)
 {
 	return others ? (others + ANCHOR_SPACING - 1) / ANCHOR_SPACING : 1;
@@ -43,4 +48,15 @@ void order_fill(uint32_t baseline, const uint32_t *others, size_t count, uint32_
 	}
 	if (count)
 		*order = baseline;
+}
+
+double slot_likely_seconds(const struct sweep *sweep, const struct variant *variant)
+{
+	double loads =
+		(double)sweep->loads.count * sweep->keys.runs * RUN_SECONDS * sweep->keys.work;
+	double idle = variant->keys.idle_window;
+
+	if (idle > 0)
+		idle += variant->keys.idle_settle;
+	return REBOOT_SECONDS + sweep->keys.menu_wait + fmin(idle + loads, sweep->keys.timeout);
 }

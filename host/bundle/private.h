@@ -85,28 +85,11 @@ int netconsole_check(const struct bundle *bundle, const struct candidate *candid
 void netconsole_modules(const struct bundle *bundle, struct strlist *names);
 
 /*
- * order.c
- *
- * The order of the slots. Each of "boots" rounds holds every variant once. The baseline opens each
- * round, comes back after at most ANCHOR_SPACING others, and closes the sweep.
- */
-
-#define ANCHOR_SPACING 8
-
-/* How many slots the baseline and that many other variants take. */
-size_t order_length(size_t others, uint32_t boots);
-/* Fills order_length() places. */
-void order_fill(uint32_t baseline, const uint32_t *others, size_t count, uint32_t boots,
-		uint32_t *order);
-
-/*
  * planner.c
  *
  * From a sweep and its candidates to the records of its plan.
  */
 
-/* Says so if the sweep has more slots than a plan can hold. Looks at no kernel. */
-int planner_check_size(const struct sweep *sweep);
 /* The plan as the archive carries it. Rejected candidates get no slot. */
 int planner_write(const struct bundle *bundle, struct strlist *records);
 /* The modules that the sweep's probes and loads declare. */

@@ -178,18 +178,27 @@ static void read_costs(const struct results *results, const char *folder,
 	explanation->unit = units[SIDE_BASELINE];
 }
 
+/* Of a folder of rounds, the last that has the variant. */
+static const struct results *choose_round(const struct results_list *list, const char *variant)
+{
+	for (size_t round = list->count; variant && round--;)
+		for (uint32_t i = 0; i < list->sweeps[round].plan.variant_count; i++)
+			if (strcasecmp(list->sweeps[round].plan.variants[i].name, variant) == 0)
+				return &list->sweeps[round];
+	return &list->sweeps[list->count - 1];
+}
+
 int explain(const struct results_list *list, const struct explain_request *request,
 	    struct explanation *explanation)
 {
-	const char *source = request->source;
-	auto_free char *folder = is_folder(source) ? xstrdup(source) : folder_of(source);
-	const struct results *results = list->sweeps;
+	const struct results *results = choose_round(list, request->variant);
+	auto_free char *folder = folder_of(results->source);
 	uint32_t variants[SIDES] = { 0 };
 
 	*explanation = (struct explanation){ .all = request->all };
-	if (list->count != 1)
-		return fail("%s holds %zu sweeps; name a source that holds one", source,
-			    list->count);
+	if (list->count > 1)
+		progress("%s holds %zu sweeps. This explains the one in %s.", request->source,
+			 list->count, results->source);
 	if (choose_sides(&results->plan, request, variants))
 		return failure();
 	read_costs(results, folder, variants, explanation);

@@ -123,6 +123,7 @@ struct study_variant {
 	struct strlist needless; /* those of them that set what was already set */
 	char *build;		 /* that record, if bootvet built it */
 	struct strlist cautions; /* what to beware of in it */
+	char *factors;		 /* "a -b c" for a mix of a design, else NULL */
 };
 
 struct study_boot {
@@ -161,6 +162,8 @@ struct study {
 	double margin;	    /* percent */
 	double drift_limit; /* percent */
 	size_t machines;    /* in the whole report; 0 for a CSV */
+
+	uint32_t extra_looks; /* how often its verdicts may be taken again, as rounds are added */
 
 	struct study_variant *variants;
 	uint32_t variant_count;
@@ -211,6 +214,12 @@ bool metric_is_headline(const struct metric *metric);
 #define LAYOUT_PERCENT 2.0
 /* Counts that agree within so many percent are said to repeat. */
 #define COUNT_FLOOR 0.05
+
+/* Where rounds are added until there is a verdict, they share that chance. */
+static inline double study_alpha(const struct study *study)
+{
+	return ALPHA / (study->extra_looks + 1);
+}
 
 /* One boot's mean. */
 struct sample {
@@ -388,6 +397,108 @@ static inline struct cell *cell_at(const struct analysis *analysis, uint32_t var
 {
 	return &analysis->cells[variant * analysis->study->sweeps.count + sweep];
 }
+
+/*
+ * factors/fit.c
+ *
+ * What each factor does, by least squares over the boots of a design. A mix has a bit for each.
+ */
+
+struct observation {
+	uint64_t mix;
+	uint32_t round, slot;
+	double value;
+};
+
+/* In the unit of the observations. Both are NAN where the boots can't tell. */
+struct effect {
+	double value, error;
+};
+
+struct interaction {
+	uint64_t pair;
+	struct effect effect;	    /* of both together, less that of each alone */
+	ARRAY_OF(uint64_t) aliases; /* other pairs that it can't be told from */
+};
+
+struct factor_fit {
+	double deviation, df; /* of one boot; NAN and 0 if too few are left to tell */
+	ARRAY_OF(struct interaction) interactions; /* those that stand out */
+	struct basis *basis;
+};
+
+/* A deviation under least_noise is taken to be that. */
+void fit_make(struct factor_fit *fit, const struct observation *observations, size_t count,
+	      double least_noise);
+/* Of adding the factor, on average over the others. */
+struct effect fit_factor(const struct factor_fit *fit, uint32_t factor);
+struct effect fit_between(const struct factor_fit *fit, uint64_t from, uint64_t to);
+void fit_free(struct factor_fit *fit);
+
+/* From an effect on 100 times the logarithm, with an interval that misses with that chance. */
+struct estimate effect_in_percent(struct effect effect, double df, double alpha);
+/* For 100 times the logarithm of a metric: counts are never quite the same under another name. */
+double least_noise_of(const struct analysis *analysis);
+
+/*
+ * factors/blame.c
+ *
+ * Traces the mixes that fail to a factor, or to a pair.
+ */
+
+struct mix_fate {
+	uint64_t mix;
+	const char *failure; /* NULL for one that ran */
+};
+
+struct blame {
+	uint64_t factors; /* one, two, or else a whole mix that nothing smaller explains */
+	bool traced;
+	const char *failure; /* one of the fates' */
+};
+
+/* Gives them in new memory. A mix that ran once counts as sound. */
+size_t blame_factors(const struct mix_fate *fates, size_t count, struct blame **blames);
+
+/*
+ * factors/design.c
+ *
+ * The factors of a study.
+ */
+
+struct study_design {
+	struct strlist names; /* empty if it has none */
+	uint64_t *mixes;      /* by variant, for those that have "factors" */
+};
+
+struct factor_result {
+	char *name; /* "a", or "a+b" for an interaction */
+	struct estimate estimate;
+	enum verdict verdict;
+	struct strlist aliases;
+};
+
+struct factor_results {
+	ARRAY_OF(struct factor_result) factors, interactions;
+};
+
+void study_design_read(const struct study *study, struct study_design *design);
+void study_design_free(struct study_design *design);
+void mix_names(const struct strlist *names, uint64_t mix, struct strlist *chosen);
+/* Why the slot tells nothing of its variant's speed, through that variant's fault; or NULL. */
+const char *slot_failure(const struct slot_outcome *slot);
+/* For the study that starts with that outcome. */
+size_t design_blame(const struct study_design *design, const struct study *study,
+		    const struct outcome *first, struct blame **blames);
+/* "-2.31% (-3.02 to -1.60)", in new memory; empty for NAN. */
+char *say_estimate(const struct estimate *estimate);
+/* A sentence, in new memory. */
+char *say_blame(const struct strlist *names, const struct blame *blame);
+json_t *json_of_blame(const struct strlist *names, const struct blame *blame);
+
+/* Both lists are empty if the study has no factors. */
+void factors_analyse(const struct analysis *analysis, struct factor_results *results);
+void factor_results_free(struct factor_results *results);
 
 /*
  * model/fleet.c

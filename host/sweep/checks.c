@@ -221,3 +221,30 @@ const char *check_needs(const char *key, const char *value)
 	}
 	return NULL;
 }
+
+const char *check_budget(const char *key, const char *value)
+{
+	(void)key;
+	return duration_parse(value) > 0
+		       ? NULL
+		       : "write a time with its unit, such as 8h, 90min or 1h 30min";
+}
+
+const char *check_goal(const char *key, const char *value)
+{
+	auto_strlist struct strlist words = { 0 };
+
+	(void)key;
+	xsplit(&words, value, MODULE_SEPARATORS);
+	for (size_t i = 0; i < words.count; i++) {
+		const char *colon = strchr(words.items[i], ':');
+		double weight = 1;
+
+		if (colon == words.items[i] || (colon && parse_double(colon + 1, &weight)) ||
+		    weight < 1e-6 || weight > 1e6)
+			return "write NAME or NAME:WEIGHT for each, such as \"fork:2 pipe\", with "
+			       "a "
+			       "weight from 0.000001 to 1000000";
+	}
+	return NULL;
+}

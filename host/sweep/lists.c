@@ -48,8 +48,7 @@ static struct sweep_section *add_copy(struct sections *sections,
 	copy = APPEND(sections->items, sections->count);
 	*copy = (struct sweep_section){ .name = xasprintf("%s%s%s", section->name, infix, label),
 					.line = section->line };
-	for (size_t i = 0; i < section->count; i++)
-		section_copy_value(copy, &section->values[i]);
+	section_copy(copy, section);
 	return copy;
 }
 

@@ -152,9 +152,9 @@ int sweep_resolve_loads(struct sweep *sweep)
 	int err = 0;
 
 	sweep_place(sweep, &sweep->section, "loads");
-	if (wanted) {
+	if (wanted)
 		xsplit(&names, wanted, " \t,\"'");
-	} else {
+	if (!wanted || section_find(&sweep->section, "loads")->adds) {
 		add_built_in(sweep, DEFAULT_SET);
 		add_payloads(sweep);
 	}

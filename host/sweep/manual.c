@@ -14,6 +14,8 @@ static void print_values(FILE *out, const struct key *key)
 	if (key->type == KEY_INTEGER || key->type == KEY_NUMBER) {
 		fprintf(out, "a %snumber from %.10g to %.10g",
 			key->type == KEY_INTEGER ? "whole " : "", key->min, key->max);
+		if (key->choices)
+			fprintf(out, ", or `%s`", key->choices);
 		return;
 	}
 	if (key->type != KEY_CHOICE)

@@ -28,6 +28,17 @@ const char *check_metric(const char *key, const char *value);
 const char *check_packages(const char *key, const char *value);
 const char *check_words(const char *key, const char *value);
 const char *check_needs(const char *key, const char *value);
+const char *check_budget(const char *key, const char *value);
+const char *check_goal(const char *key, const char *value);
+
+/*
+ * factors.c
+ *
+ * The [factor] sections.
+ */
+
+/* Checks them, and adds the variants of their design. */
+int sweep_resolve_factors(struct sweep *sweep);
 
 /*
  * ini.c
@@ -46,6 +57,16 @@ struct ini_handler {
 int ini_read(const char *path, const struct ini_handler *handler);
 /* Takes white space from both ends, and then a pair of quotes around the whole. */
 char *ini_unquote(char *text);
+
+/*
+ * joins.c
+ *
+ * Adding one list to another.
+ */
+
+bool key_takes_list(const struct key *row);
+/* The items of the first, and then those of the second. With merge, a common start comes once. */
+char *values_join(const struct key *row, const char *first, const char *second, bool merge);
 
 /*
  * lists.c
@@ -67,6 +88,27 @@ int lists_expand(const struct sweep *sweep, const struct sweep_section *section,
 void sections_free(struct sections *sections);
 
 /*
+ * parents.c
+ *
+ * What a variant inherits.
+ */
+
+struct parent {
+	const struct sweep_section *keys;
+	/* Its own keys, those of all its ancestors, and those of [sweep]. */
+	const struct sweep_section **line;
+	size_t length;
+};
+
+/* Takes the keys that the heir doesn't set, and puts the lists in front of those that it adds to.
+ */
+void inherit(struct sweep_section *heir, const struct sweep_section *from);
+/* The same from several, each of which brings what it has changed. Says so if two disagree. */
+int inherit_from_all(struct sweep_section *heir, const struct parent *parents, size_t count);
+/* Says so, unless the keys either name a kernel or build one. */
+int check_origin(const struct sweep *sweep, const struct sweep_section *keys);
+
+/*
  * recipe.c
  *
  * A recipe is a file with one [load] section, from which a sweep's own takes its keys.
@@ -86,7 +128,6 @@ int recipe_apply(const struct sweep *sweep, struct sweep_section *load);
 const struct sweep_value *section_find(const struct sweep_section *section, const char *key);
 /* Adds a copy of a value of another section. */
 void section_copy_value(struct sweep_section *section, const struct sweep_value *value);
-void section_remove(struct sweep_section *section, const char *key);
 
 /*
  * values.c
@@ -98,8 +139,11 @@ bool key_matches(const struct key *row, const char *key);
 bool key_allowed_in(const struct key *row, enum key_scope scope);
 bool takes_shell_text(const char *key);
 
-/* Adds the value in its plain form, or says what is wrong. Paths are relative to folder. */
-int section_take(struct sweep_section *section, enum key_scope scope, const char *key,
+/*
+ * Adds the value in its plain form, or says what is wrong. Paths are relative to folder. The key
+ * ends with the '+' of a "+=".
+ */
+int section_take(struct sweep_section *section, enum key_scope scope, const char *written,
 		 const char *value, unsigned int line, const char *folder);
 
 /* Fills the struct of that scope's keys. Its texts stay the section's. */

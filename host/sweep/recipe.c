@@ -113,9 +113,9 @@ static void take_value(struct sweep_section *load, const struct sweep_value *val
 	struct sweep_value *copy;
 
 	xsplit(&lists, "exclude files modules needs packages programs", " ");
-	if (own && strlist_has(&lists, value->key)) {
-		auto_free char *both = xasprintf(
-			"%s%s%s", own->value, streq(value->key, "files") ? "" : " ", value->value);
+	if (own && (own->adds || strlist_has(&lists, value->key))) {
+		auto_free char *both = values_join(key_find(value->key, KEY_OF_LOAD), own->value,
+						   value->value, false);
 
 		section_set(load, value->key, both);
 	} else if (!own) {

@@ -50,6 +50,13 @@ void section_copy_value(struct sweep_section *section, const struct sweep_value 
 
 	copy->line = value->line;
 	copy->host_only = value->host_only;
+	copy->adds = value->adds;
+}
+
+void section_copy(struct sweep_section *section, const struct sweep_section *other)
+{
+	for (size_t i = 0; i < other->count; i++)
+		section_copy_value(section, &other->values[i]);
 }
 
 void section_remove(struct sweep_section *section, const char *key)

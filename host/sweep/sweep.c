@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #define MOST_PAYLOADS 64
+#define LONGEST_FACTOR 40
 #define LOAD_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
 struct reader {
@@ -63,6 +64,28 @@ static int open_payload(struct reader *reader, const char *name)
 	return 0;
 }
 
+static int open_factor(struct reader *reader, const char *name)
+{
+	struct sweep *sweep = reader->sweep;
+
+	if (name[strspn(name, LOAD_NAME_CHARACTERS ".")] || *name == '-' ||
+	    strlen(name) > LONGEST_FACTOR)
+		return fail("a factor's name has up to %d letters, digits, \"_\", \".\" and, after "
+			    "the first, \"-\"",
+			    LONGEST_FACTOR);
+	for (uint32_t i = 0; i < sweep->factor_count; i++)
+		if (strcasecmp(sweep->factors[i].name, name) == 0)
+			return fail(
+				"a factor named \"%s\" stands on line %u too; give each its own "
+				"name",
+				sweep->factors[i].name, sweep->factors[i].line);
+	if (sweep->factor_count == MOST_FACTORS)
+		return fail("a sweep may have %d factors; split this one", MOST_FACTORS);
+	reader->section = APPEND(sweep->factors, sweep->factor_count);
+	reader->scope = KEY_OF_VARIANT;
+	return 0;
+}
+
 static int open_sweep(struct reader *reader, const char *name)
 {
 	if (*name)
@@ -82,6 +105,7 @@ static int on_section(void *data, char *header, unsigned int line)
 		int (*open)(struct reader *reader, const char *name);
 	} kinds[] = { { "sweep", open_sweep },
 		      { "variant", open_variant },
+		      { "factor", open_factor },
 		      { "load", open_payload } };
 	struct reader *reader = data;
 	char *rest = header, none[] = "";
@@ -103,7 +127,8 @@ static int on_section(void *data, char *header, unsigned int line)
 		return err;
 	}
 	return fail("unknown section [%.80s]; %s", header,
-		    suggestion_or(&suggestion, "write [sweep], [variant NAME] or [load NAME]"));
+		    suggestion_or(&suggestion,
+				  "write [sweep], [variant NAME], [factor NAME] or [load NAME]"));
 }
 
 static int on_value(void *data, char *key, char *value, unsigned int line)
@@ -128,6 +153,9 @@ static void resolve_sweep(struct sweep *sweep)
 		section_set(&sweep->section, "name", stem)->host_only = true;
 	}
 	members_fill(&sweep->section, KEY_OF_SWEEP, &sweep->keys);
+	sweep->automatic = !sweep->keys.boots;
+	if (sweep->automatic)
+		sweep->keys.boots = sweep->factor_count ? DESIGN_BOOTS : FIRST_BOOTS;
 }
 
 /* Unless the sweep limits its boots itself, they have time for a load that needs more. */
@@ -173,6 +201,8 @@ int sweep_read(const char *path, struct sweep *sweep)
 	if (!err)
 		err = sweep_resolve_variants(sweep);
 	if (!err)
+		err = sweep_resolve_factors(sweep);
+	if (!err)
 		resolve_sweep(sweep);
 	if (!err)
 		err = sweep_resolve_loads(sweep);
@@ -194,6 +224,10 @@ void sweep_free(struct sweep *sweep)
 		section_free(&sweep->payloads[i].section);
 		members_free(KEY_OF_LOAD, &sweep->payloads[i].keys);
 	}
+	for (uint32_t i = 0; i < sweep->factor_count; i++)
+		section_free(&sweep->factors[i]);
+	free(sweep->factors);
+	members_free(KEY_OF_SWEEP, &sweep->keys);
 	section_free(&sweep->section);
 	strlist_free(&sweep->loads);
 	free(sweep->variants);

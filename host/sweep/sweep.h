@@ -41,10 +41,14 @@ struct key {
 	const char *preset;    /* the default, in its plain form */
 	const char *otherwise; /* or else what holds without it, for the manual */
 	double min, max;
-	/* With spaces between. For a path: a word that means no path, and becomes "". */
+	/*
+	 * With spaces between. For a path: a word that means no path, and becomes "". For a number:
+	 * a word that may stand in its place, and leaves the member 0.
+	 */
 	const char *choices;
-	bool host_only;	 /* the plan doesn't carry it as a setting */
-	bool shell_text; /* a command for the shell, in which a comma makes no list */
+	const char *joiner; /* for a text that is a list: what "+=" puts between the items */
+	bool host_only;	    /* the plan doesn't carry it as a setting */
+	bool shell_text;    /* a command for the shell, in which a comma makes no list */
 	/* It says how to build a kernel: it needs "source", and a comma list makes variants. */
 	bool builds;
 	/* Optional. Returns NULL, or what is wrong and what to write instead. */
@@ -62,6 +66,26 @@ void keys_print_manual(FILE *out);
 
 /* A path of the sweep file, made usable from here. New memory. */
 char *resolve_path(const char *path, const char *folder);
+
+/*
+ * duration.c
+ *
+ * Lengths of time, as people write and read them.
+ */
+
+/* "8h", "1h 30min" or "90 s" in seconds; negative if the text is no such thing. */
+double duration_parse(const char *text);
+/* In new memory. */
+char *duration_text(double seconds);
+
+/*
+ * joins.c
+ *
+ * Keys whose value is a list, which "+=" adds to.
+ */
+
+/* Adds the items of a value in its plain form. False, with none added, if the key takes no list. */
+bool value_items(const char *key, const char *value, struct strlist *items);
 
 /*
  * options.c
@@ -89,6 +113,15 @@ char *option_parse(const char *text);
 
 #define LONGEST_NAME 80
 #define LONGEST_BOOT 86400
+#define MOST_FACTORS 32
+/* With "boots = auto": the boots of a variant's first round, and the most rounds that it gets. */
+#define FIRST_BOOTS 4
+#define MOST_LOOKS 6
+/* Every boot of a design tells of every factor, so few of each mix will do. */
+#define DESIGN_BOOTS 2
+/* Settings of the plan. The first is "a -b c" for a variant that has the factors a and c. */
+#define FACTORS_KEY "factors"
+#define LOOKS_KEY "rounds.looks"
 
 /* A key with its value as text, as the plan carries it. */
 struct sweep_value {
@@ -96,6 +129,7 @@ struct sweep_value {
 	char *value;	   /* checked and in its plain form; a path is usable from here */
 	unsigned int line; /* 0 for what bootvet found out itself */
 	bool host_only;	   /* stays out of the plan */
+	bool adds;	   /* it was written with "+=", and has yet to be added to anything */
 };
 
 struct sweep_section {
@@ -164,6 +198,11 @@ struct sweep {
 	uint32_t variant_count;
 	struct payload *payloads;
 	size_t payload_count;
+
+	bool automatic; /* "boots = auto"; keys.boots is then that of the first round */
+	struct sweep_section *factors;
+	uint32_t factor_count;
+	uint32_t written_count; /* of the variants; the rest are the design of the factors */
 };
 
 /* Says what is wrong, with the file and the line. Looks at no other file but recipes. */
@@ -185,4 +224,38 @@ const char *section_get(const struct sweep_section *section, const char *key, co
 /* Adds or replaces a value, in a section of settings that bootvet has found out itself. */
 struct sweep_value *section_set(struct sweep_section *section, const char *key, const char *value);
 void section_set_number(struct sweep_section *section, const char *key, uint64_t number);
+/* Adds or replaces every value of the other. */
+void section_copy(struct sweep_section *section, const struct sweep_section *other);
+void section_remove(struct sweep_section *section, const char *key);
 void section_free(struct sweep_section *section);
+
+/*
+ * factors.c
+ *
+ * A mix is a set of a sweep's factors, a bit each. A design is a list of mixes.
+ */
+
+#define MOST_MIXES (2 * MOST_FACTORS)
+#define FACTOR_BIT(factor) (UINT64_C(1) << (factor))
+
+/*
+ * A design of these factors in which no factor's effect is mixed up with another's, or with that
+ * of a pair. The empty mix comes first. Returns the number of mixes.
+ */
+size_t design_make(uint64_t factors, uint64_t mixes[MOST_MIXES]);
+/* The baseline with those factors, as a section for sweep_add_variant(). */
+void sweep_mix(const struct sweep *sweep, uint64_t mix, struct sweep_section *section);
+/* The mix that a value of FACTORS_KEY stands for. False if it names a factor that is not there. */
+bool sweep_find_mix(const struct sweep *sweep, const char *setting, uint64_t *mix);
+
+/*
+ * part.c
+ *
+ * A sweep that the host puts together from another, for one round.
+ */
+
+/* It has the other's keys and loads, a fixed number of boots, no budget and no variant yet. */
+void sweep_start_part(const struct sweep *whole, const char *name, uint32_t boots,
+		      struct sweep *part);
+/* Copies the section. The first variant is the baseline. */
+void sweep_add_variant(struct sweep *sweep, const struct sweep_section *section);

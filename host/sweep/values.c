@@ -37,14 +37,17 @@ static char *plain_number(const struct key *row, const char *value)
 	bool whole = row->type == KEY_INTEGER;
 	double number = 0;
 
+	if (row->choices && strcasecmp(row->choices, value) == 0)
+		return xstrdup(row->choices);
 	if (!parse_double(value, &number) && number >= row->min && number <= row->max) {
 		if (!whole)
 			return xstrdup(value);
 		if (number == (double)(int64_t)number)
 			return xasprintf("%" PRId64, (int64_t)number);
 	}
-	fail("%s is \"%.80s\"; write a %snumber from %.10g to %.10g, with no unit (it is %s)",
-	     row->name, value, whole ? "whole " : "", row->min, row->max, row->help);
+	fail("%s is \"%.80s\"; write a %snumber from %.10g to %.10g, with no unit%s%s (it is %s)",
+	     row->name, value, whole ? "whole " : "", row->min, row->max,
+	     row->choices ? ", or " : "", row->choices ? row->choices : "", row->help);
 	return NULL;
 }
 
@@ -195,9 +198,12 @@ static char *checked_list(const struct key *row, const char *key, const char *va
 	return xjoin(&plain, LIST_SEPARATOR);
 }
 
-int section_take(struct sweep_section *section, enum key_scope scope, const char *key,
+int section_take(struct sweep_section *section, enum key_scope scope, const char *written,
 		 const char *value, unsigned int line, const char *folder)
 {
+	bool adds = *written && written[strlen(written) - 1] == '+';
+	auto_free char *bare = xasprintf("%.*s", (int)strlen(written) - adds, written);
+	const char *key = text_trim(bare);
 	const struct key *row = key_find(key, scope);
 	auto_free char *plain_key = NULL, *plain = NULL;
 	const struct sweep_value *earlier;
@@ -207,15 +213,26 @@ int section_take(struct sweep_section *section, enum key_scope scope, const char
 		return refuse_key(section, scope, key);
 	plain_key = xasprintf("%s%s", row->name, key + strlen(row->name));
 	earlier = section_find(section, plain_key);
-	if (earlier)
-		return fail("%s is set on line %u too; keep one of them", plain_key, earlier->line);
+	if (adds && !key_takes_list(row))
+		return fail("%s takes one value, so nothing can be added to it; write \"=\"",
+			    plain_key);
+	if (earlier && !adds)
+		return fail("%s is set on line %u too; keep one of them%s", plain_key,
+			    earlier->line, key_takes_list(row) ? ", or write \"+=\" here" : "");
 	if (section->count == MOST_KEYS)
 		return fail("a section may have %d keys; remove some", MOST_KEYS);
 	plain = checked_list(row, plain_key, value, folder);
 	if (!plain)
 		return -EINVAL;
+	if (earlier) {
+		auto_free char *both = values_join(row, earlier->value, plain, false);
+
+		section_set(section, plain_key, both);
+		return 0;
+	}
 
 	entry = section_set(section, plain_key, plain);
+	entry->adds = adds;
 	entry->line = line;
 	entry->host_only =
 		row->host_only || row->builds || row->type == KEY_PATH || row->type == KEY_PATHS;

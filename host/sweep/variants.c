@@ -4,11 +4,14 @@
 
 #include <strings.h>
 
+#define MOST_PARENTS 32
+
 /* A [variant] section, and the variants that it stands for. It has none until it is resolved. */
 struct family {
 	struct sweep_section keys;
 	struct sections members;
 	bool resolving;
+	bool descends[PLAN_MAX_VARIANTS]; /* from that family, or is it */
 };
 
 struct families {
@@ -49,9 +52,9 @@ static const struct sweep_section *find_in_family(const struct family *family, c
 }
 
 static int refuse_name(const struct families *families, const struct sweep_section *section,
-		       const char *key)
+		       const char *key, const char *name)
 {
-	struct suggestion suggestion = { .word = section_get(section, key, "") };
+	struct suggestion suggestion = { .word = name };
 
 	for (size_t i = 0; i < families->count; i++) {
 		const struct family *family = &families->all[i];
@@ -65,97 +68,99 @@ static int refuse_name(const struct families *families, const struct sweep_secti
 		    suggestion_or(&suggestion, "give the NAME of a [variant NAME]"));
 }
 
-/* A variant's kernel is either named or built, and the nearest of the two keys decides. */
-static void inherit(struct sweep_section *heir, const struct sweep_section *from)
+/* A name may hold spaces and commas, so the whole value is tried as one first. */
+static void split_parents(const struct families *families, const char *from, struct strlist *names)
 {
-	bool named = section_find(heir, "kernel"), built = section_find(heir, "source");
+	auto_strlist struct strlist pieces = { 0 };
+	const struct family *whole = find_family(families, from);
 
-	for (size_t i = 0; i < from->count; i++) {
-		const struct sweep_value *value = &from->values[i];
-		bool names_kernel = streq(value->key, "kernel") ||
-				    (streq(value->key, "modules") && *value->value);
-
-		if (!section_find(heir, value->key) && key_find(value->key, KEY_OF_VARIANT) &&
-		    !(named && is_build_key(value->key)) && !(built && names_kernel))
-			section_copy_value(heir, value);
-	}
+	if (!whole || (strcasecmp(whole->keys.name, from) != 0 &&
+		       strpbrk(from + strlen(whole->keys.name), " \t,")))
+		split_outside_quotes(from, strchr(from, ',') ? "," : " \t", &pieces);
+	for (size_t i = 0; i < pieces.count; i++)
+		xadd(names, ini_unquote(pieces.items[i]));
+	if (!names->count)
+		xadd(names, from);
 }
 
-static int check_origin(const struct sweep *sweep, const struct sweep_section *keys)
+static void trace_line(const struct families *families, const struct family *family,
+		       struct parent *parent)
 {
-	bool named = section_find(keys, "kernel"), built = section_find(keys, "source");
+	parent->line = xcalloc(families->count + 1, sizeof(void *));
+	parent->line[parent->length++] = &families->sweep->section;
+	for (size_t i = 0; i < families->count; i++)
+		if (family->descends[i])
+			parent->line[parent->length++] = &families->all[i].keys;
+}
 
-	sweep_place(sweep, keys, NULL);
-	if (!named && !built)
-		return fail(
-			"[variant %s] has no kernel; add \"kernel = PATH\", \"source = TREE\" or "
-			"\"from = VARIANT\"",
-			keys->name);
-	if (named && built)
-		return fail("[variant %s] has both kernel and source; keep one of them",
-			    keys->name);
-	sweep_place(sweep, keys, "modules");
-	if (built && *section_get(keys, "modules", ""))
-		return fail(
-			"[variant %s] is built with its own modules; remove this line, or write "
-			"\"modules = none\"",
-			keys->name);
-	for (size_t i = 0; i < keys->count && named; i++) {
-		if (!is_build_key(keys->values[i].key))
-			continue;
-		sweep_place(sweep, keys, keys->values[i].key);
-		return fail("%s says how to build, but [variant %s] has a finished kernel; give it "
-			    "\"source = TREE\" in its place, or remove this line",
-			    keys->values[i].key, keys->name);
-	}
+static int resolve(const struct families *families, struct family *family, const char *heirs);
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a sweep has variants. */
+static int find_parent(const struct families *families, struct family *family, const char *name,
+		       const char *heirs, struct parent *parent)
+{
+	struct family *found = find_family(families, name);
+	int err = found ? resolve(families, found, heirs) : 0;
+
+	if (err)
+		return err;
+	parent->keys = found ? find_in_family(found, name) : NULL;
+	if (!parent->keys)
+		return refuse_name(families, &family->keys, "from", name);
+	for (size_t i = 0; i < families->count; i++)
+		family->descends[i] |= found->descends[i];
+	trace_line(families, found, parent);
 	return 0;
 }
 
-/* Its parent, if it has one, is resolved. */
-static int resolve(const struct families *families, struct family *family,
-		   const struct family *parents)
+/* The first parent is the one that the plan and the report name. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static int take_from_parents(const struct families *families, struct family *family,
+			     const char *heirs)
 {
-	struct sweep_section *keys = &family->keys;
-	const char *from = section_get(keys, "from", NULL);
-	int err;
-
-	if (from) {
-		const struct sweep_section *parent = parents ? find_in_family(parents, from) : NULL;
-
-		if (!parent)
-			return refuse_name(families, keys, "from");
-		section_set(keys, "from", parent->name);
-		inherit(keys, parent);
-	}
-	inherit(keys, &families->sweep->section);
-	err = check_origin(families->sweep, keys);
-	return err ? err : lists_expand(families->sweep, keys, &family->members);
-}
-
-static int resolve_with_ancestors(const struct families *families, struct family *family)
-{
-	struct family *chain[PLAN_MAX_VARIANTS];
-	auto_free char *names = NULL;
-	size_t length = 0;
+	auto_strlist struct strlist names = { 0 };
+	struct parent parents[MOST_PARENTS] = { 0 };
 	int err = 0;
 
-	while (family && !family->members.count) {
-		const char *from = section_get(&family->keys, "from", NULL);
-
-		xappend(&names, "%s%s", names ? " -> " : "", family->keys.name);
-		if (family->resolving)
-			return fail("\"from\" runs in a cycle (%s); remove one of these lines",
-				    names);
+	split_parents(families, section_get(&family->keys, "from", ""), &names);
+	sweep_place(families->sweep, &family->keys, "from");
+	if (names.count > MOST_PARENTS)
+		return fail("a variant may have %d parents; remove some", MOST_PARENTS);
+	for (size_t i = 0; i < names.count && !err; i++) {
+		err = find_parent(families, family, names.items[i], heirs, &parents[i]);
 		sweep_place(families->sweep, &family->keys, "from");
-		family->resolving = true;
-		chain[length++] = family;
-		family = from ? find_family(families, from) : NULL;
 	}
-	for (; length && !err; family = chain[length]) {
-		err = resolve(families, chain[--length], family);
-		chain[length]->resolving = false;
+	if (!err && parents[0].keys) {
+		section_set(&family->keys, "from", parents[0].keys->name);
+		err = inherit_from_all(&family->keys, parents, names.count);
 	}
+	for (size_t i = 0; i < names.count; i++)
+		free(parents[i].line);
 	return err;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static int resolve(const struct families *families, struct family *family, const char *heirs)
+{
+	auto_free char *names = xasprintf("%s%s%s", heirs, *heirs ? " -> " : "", family->keys.name);
+	struct sweep_section *keys = &family->keys;
+	int err = 0;
+
+	if (family->members.count)
+		return 0;
+	if (family->resolving)
+		return fail("\"from\" runs in a cycle (%s); remove one of these lines", names);
+	family->resolving = family->descends[family - families->all] = true;
+	if (section_has(keys, "from"))
+		err = take_from_parents(families, family, names);
+	family->resolving = false;
+	if (err)
+		return err;
+	inherit(keys, &families->sweep->section);
+	for (size_t i = 0; i < keys->count; i++)
+		keys->values[i].adds = false;
+	err = check_origin(families->sweep, keys);
+	return err ? err : lists_expand(families->sweep, keys, &family->members);
 }
 
 static int adopt(struct sweep *sweep, struct sweep_section *member)
@@ -211,7 +216,7 @@ static int find_baseline(const struct families *families, char **name)
 	const struct sweep_section *found = family ? find_in_family(family, wanted) : NULL;
 
 	if (!found)
-		return refuse_name(families, keys, "baseline");
+		return refuse_name(families, keys, "baseline", wanted);
 	*name = xstrdup(found == &family->keys ? family->members.items[0].name : found->name);
 	return 0;
 }
@@ -223,7 +228,7 @@ static int resolve_all(const struct families *families)
 	int err = 0;
 
 	for (size_t i = 0; i < families->count && !err; i++)
-		err = resolve_with_ancestors(families, &families->all[i]);
+		err = resolve(families, &families->all[i], "");
 	if (!err)
 		err = find_baseline(families, &baseline);
 	for (size_t i = 0; i < families->count && !err; i++)

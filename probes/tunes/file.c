@@ -174,6 +174,25 @@ static void verify_named(const struct tune *tune, const char *key, const char *w
 const struct tune_kind tune_by_sysctl = { apply_named, verify_named };
 const struct tune_kind tune_by_sysfs = { apply_named, verify_named };
 
+bool tune_list_writes(const struct tune *tune, const char *key, const char *wanted,
+		      void (*tell)(void *data, const char *pattern, const char *value), void *data)
+{
+	char path[PATH_MAX];
+	struct tune named = *tune;
+
+	if (tune->kind == &tune_by_sysctl || tune->kind == &tune_by_sysfs)
+		named = tune_of_key(tune, key + strlen(tune->key), path);
+	for (size_t i = 0; i < ARRAY_SIZE(named.places) && named.places[i].pattern; i++) {
+		const struct tune_place *place = &named.places[i];
+
+		tell(data, place->pattern,
+		     !place->on		   ? wanted
+		     : streq(wanted, "on") ? place->on
+					   : place->off);
+	}
+	return named.places[0].pattern;
+}
+
 static void apply_itmt(const struct tune *tune, const char *key, const char *wanted,
 		       struct tune_result *result)
 {

@@ -63,13 +63,23 @@ static const struct tune tunes[] = {
 	{ .key = "tune.pin", .kind = &tune_of_pin },
 };
 
+const struct tune *tune_at(size_t index)
+{
+	return index < ARRAY_SIZE(tunes) ? &tunes[index] : NULL;
+}
+
+bool tune_has_key(const struct tune *tune, const char *key)
+{
+	bool family = tune->key[strlen(tune->key) - 1] == '.';
+
+	return family ? starts_with(key, tune->key) : streq(key, tune->key);
+}
+
 /* Whether that setting is of this tune, and is the one in force for the running variant. */
 static bool applies(const struct probe_context *context, const struct plan_setting *setting,
 		    const struct tune *tune)
 {
-	bool family = tune->key[strlen(tune->key) - 1] == '.';
-
-	return (family ? starts_with(setting->key, tune->key) : streq(setting->key, tune->key)) &&
+	return tune_has_key(tune, setting->key) &&
 	       probe_setting(context, setting->key, NULL) == setting->value;
 }
 

@@ -89,6 +89,13 @@ struct tune {
 extern const struct tune_kind tune_by_file, tune_by_sysctl, tune_by_sysfs;
 extern const struct tune_kind tune_of_smt, tune_of_itmt, tune_of_pin, tune_of_scratch;
 
+/* The tunes in the order of applying; NULL after the last. */
+const struct tune *tune_at(size_t index);
+bool tune_has_key(const struct tune *tune, const char *key);
+/* Tells of each pattern of files that a setting may be written to. False if there is none. */
+bool tune_list_writes(const struct tune *tune, const char *key, const char *wanted,
+		      void (*tell)(void *data, const char *pattern, const char *value), void *data);
+
 /* Cuts a list of choices, "a [b] c", down to the chosen one. Returns other text as it is. */
 char *tune_text_chosen(const char *path, char *text);
 /* Cuts the list of scheduler features down to the one that is wanted on or off; NULL if absent. */

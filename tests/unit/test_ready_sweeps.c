@@ -13,6 +13,7 @@ static const char *const expansions[][2] = {
 	{ "demo.ini", "6.12 6.12-cloud newest-cloud" },
 	{ "governors.ini", "performance balance-performance balance-power power schedutil" },
 	{ "huge-pages.ini", "never always files-too" },
+	{ "ideas.ini", "stock" },
 	{ "idle-governors.ini", "menu teo" },
 	{ "idle-table.ini", "stock native-table" },
 	{ "isa.ini", "generic v2 v3 native" },
@@ -36,7 +37,7 @@ static void assert_expands(const char *path, const char *expected)
 	auto_free char *names = NULL;
 
 	assert_int_equal(sweep_read(path, &sweep), 0);
-	for (uint32_t i = 0; i < sweep.variant_count; i++)
+	for (uint32_t i = 0; i < sweep.written_count; i++)
 		xappend(&names, "%s%s", i ? " " : "", sweep.variants[i].name);
 	assert_string_equal(names, expected);
 	assert_int_equal(sweep.baseline, 0);

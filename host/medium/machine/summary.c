@@ -5,29 +5,15 @@
 #include "host/target/target.h"
 
 #include <inttypes.h>
-#include <math.h>
-
-/* Guesses: firmware and kernel, and a load's run. */
-#define REBOOT_SECONDS 30
-#define RUN_SECONDS 2
 
 static double likely_seconds(const struct setup *setup)
 {
 	const struct sweep *sweep = setup->bundle->sweep;
 	const struct plan *plan = &setup->bundle->plan;
-	double loads =
-		(double)sweep->loads.count * sweep->keys.runs * RUN_SECONDS * sweep->keys.work;
 	double total = 0;
 
-	for (uint32_t i = 0; i < plan->slot_count; i++) {
-		const struct variant_keys *keys = &sweep->variants[plan->order[i]].keys;
-		double idle = keys->idle_window;
-
-		if (idle > 0)
-			idle += keys->idle_settle;
-		total += REBOOT_SECONDS + setup->bundle->sweep->keys.menu_wait +
-			 fmin(idle + loads, plan->timeout);
-	}
+	for (uint32_t i = 0; i < plan->slot_count; i++)
+		total += slot_likely_seconds(sweep, &sweep->variants[plan->order[i]]);
 	return total;
 }
 
@@ -37,15 +23,6 @@ static double longest_seconds(const struct setup *setup)
 
 	return (double)plan->slot_count *
 	       (REBOOT_SECONDS + setup->bundle->sweep->keys.menu_wait + plan->timeout);
-}
-
-static char *duration_text(double seconds)
-{
-	unsigned long minutes = (unsigned long)ceil(seconds / 60);
-
-	if (minutes < 60)
-		return xasprintf("%lu min", minutes);
-	return xasprintf("%lu h %lu min", minutes / 60, minutes % 60);
 }
 
 void machine_print_summary(FILE *out, const struct medium *medium)

@@ -31,7 +31,8 @@ static void analyse(struct comparison *comparison, struct analysis *analysis,
 {
 	const struct study *study = &comparison->study;
 
-	analyse_variance(analysis, ranges, ALPHA / fmax(1, tested[family_of(analysis->metric)]));
+	analyse_variance(analysis, ranges,
+			 study_alpha(study) / fmax(1, tested[family_of(analysis->metric)]));
 	steady_samples(analysis);
 	measure_drift(analysis);
 	find_doubts(analysis);

@@ -152,15 +152,15 @@ static struct bounds bounds_at(const struct decision *decision, double reach)
 				decision->contrast.value + reach };
 }
 
-static void find_bounds(struct decision *decision)
+static void find_bounds(struct decision *decision, double alpha)
 {
 	const struct contrast *contrast = &decision->contrast;
 
 	decision->sure = decision->likely = bounds_at(decision, decision->reach);
-	if (contrast->method != METHOD_COUNTS && decision->level < ALPHA * decision->share)
+	if (contrast->method != METHOD_COUNTS && decision->level < alpha * decision->share)
 		decision->likely = bounds_at(
 			decision, sqrt(contrast->variance) *
-					  t_critical(ALPHA * decision->share, contrast->df));
+					  t_critical(alpha * decision->share, contrast->df));
 }
 
 static void widen(struct bounds *bounds, struct bounds other)
@@ -182,7 +182,7 @@ static void check_sweeps(const struct analysis *analysis, uint32_t a, uint32_t b
 		if (!cell_at(analysis, a, sweep)->count || !cell_at(analysis, b, sweep)->count)
 			continue;
 		own = decide_in(analysis, a, b, sweep);
-		find_bounds(&own);
+		find_bounds(&own, study_alpha(analysis->study));
 		shared.low = fmax(shared.low, own.likely.low);
 		shared.high = fmin(shared.high, own.likely.high);
 		widen(&sure, own.sure);
@@ -199,7 +199,7 @@ struct decision decide(const struct analysis *analysis, uint32_t a, uint32_t b)
 {
 	struct decision decision = decide_in(analysis, a, b, ALL_SWEEPS);
 
-	find_bounds(&decision);
+	find_bounds(&decision, study_alpha(analysis->study));
 	if (analysis->study->sweeps.count > 1)
 		check_sweeps(analysis, a, b, &decision);
 	return decision;

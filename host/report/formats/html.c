@@ -122,6 +122,7 @@ static void put_comparison(struct page *page, const struct report *report, size_
 	section_slots(&context);
 	section_remarks(&in_full);
 	section_overall(&context);
+	section_factors(&context);
 	section_ablation(&context);
 	put_charts(&context);
 	chart_residency(&context);

@@ -219,6 +219,7 @@ void json_metric(struct stream *stream, const char *key, const struct report *re
 	put_checks(stream, analysis);
 	put_pairs(stream, report, analysis);
 	put_steps(stream, analysis);
+	json_factors(stream, analysis);
 	put_combinations(stream, &report->comparisons[index], analysis);
 	stream_close(stream, '}');
 }

@@ -98,6 +98,7 @@ void write_json(FILE *out, const struct report *report)
 	stream_open(&stream, NULL, '{');
 	put_summary(&stream, report);
 	json_fleet(&stream, report);
+	json_factor_failures(&stream, report);
 	stream_open(&stream, "sweeps", '[');
 	for (size_t i = 0; i < report->outcome_count; i++)
 		put_sweep(&stream, report, &report->outcomes[i]);

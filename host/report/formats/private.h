@@ -81,6 +81,9 @@ void json_slot(struct stream *stream, const struct report *report, const struct 
 	       const struct slot_outcome *slot);
 void json_metric(struct stream *stream, const char *key, const struct report *report, size_t index,
 		 const struct analysis *analysis);
+/* These write the members "factors" and "interactions", and "factor_failures". */
+void json_factors(struct stream *stream, const struct analysis *analysis);
+void json_factor_failures(struct stream *stream, const struct report *report);
 void json_build(struct stream *stream, const char *record);
 /* Writes the members "machines" and "across". */
 void json_fleet(struct stream *stream, const struct report *report);

@@ -13,6 +13,7 @@ static void write_page(struct page *page, const struct report *report)
 		section_answer(&context);
 		section_slots(&context);
 		section_remarks(&context);
+		section_factors(&context);
 		section_overall(&context);
 		section_metrics(&context);
 		section_ablation(&context);

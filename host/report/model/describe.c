@@ -22,6 +22,9 @@ static void take_setting(struct study_variant *variant, const struct plan_settin
 	} else if (streq(setting->key, "cmdline")) {
 		free(variant->cmdline);
 		variant->cmdline = xstrdup(setting->value);
+	} else if (streq(setting->key, FACTORS_KEY)) {
+		free(variant->factors);
+		variant->factors = xstrdup(setting->value);
 	} else if (!streq(setting->key, "from") && key_find(setting->key, KEY_OF_VARIANT)) {
 		/* Keys that no sweep file can hold are what packing found out about the kernel. */
 		xaddf(&variant->settings, "%s=%s", setting->key, setting->value);

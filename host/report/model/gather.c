@@ -1,5 +1,6 @@
 #include "host/base/base.h"
 #include "host/report/model/private.h"
+#include "host/sweep/sweep.h"
 #include "lib/number.h"
 #include "lib/record.h"
 
@@ -206,8 +207,10 @@ static bool has_finished_step(const struct slot_outcome *slot)
 
 void study_add_sweep(struct study *study, struct outcome *outcome)
 {
+	double looks = fmin(plan_number(&outcome->results->plan, LOOKS_KEY, 1), PLAN_MAX_SLOTS);
 	size_t unfinished = 0;
 
+	study->extra_looks = (uint32_t)fmax(study->extra_looks, looks - 1);
 	outcome->places = place_variants(study, outcome);
 	for (size_t i = 0; i < outcome->results->slot_count; i++) {
 		const struct slot_outcome *slot = &outcome->slots[i];

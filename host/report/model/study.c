@@ -96,6 +96,7 @@ void study_variant_free(struct study_variant *variant)
 	free(variant->kernel_id);
 	free(variant->cmdline);
 	free(variant->build);
+	free(variant->factors);
 	strlist_free(&variant->cautions);
 	strlist_free(&variant->config);
 	strlist_free(&variant->settings);

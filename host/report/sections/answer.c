@@ -123,6 +123,7 @@ void section_answer(const struct section_context *context)
 	if (study->from_csv)
 		describe_csv(context);
 	items = answer_failures(context);
+	items += answer_factors(context);
 	items += answer_unanswered(context);
 	items += answer_speed(context);
 	items += answer_sleep(context);

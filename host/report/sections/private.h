@@ -27,8 +27,6 @@ char *say_range(const struct metric *metric, const struct estimate *estimate);
 const char *say_kind(const struct study *study);
 /* "-3.02 to -1.60" */
 char *say_interval(const struct estimate *estimate);
-/* "-2.31% (-3.02 to -1.60)" */
-char *say_estimate(const struct estimate *estimate);
 char *say_p(double p);
 /* "fork (us)" */
 char *say_metric(const struct metric *metric);
@@ -83,6 +81,7 @@ struct section_context {
 /* Each returns how many items it added to the answer. */
 size_t answer_failures(const struct section_context *context);
 size_t answer_speed(const struct section_context *context);
+size_t answer_factors(const struct section_context *context);
 size_t answer_sleep(const struct section_context *context);
 size_t answer_unanswered(const struct section_context *context);
 void answer_cautions(const struct section_context *context);
@@ -95,6 +94,7 @@ void section_overall(const struct section_context *context);
 void section_metrics(const struct section_context *context);
 void section_noise(const struct section_context *context);
 void section_doubts(const struct section_context *context);
+void section_factors(const struct section_context *context);
 void section_ablation(const struct section_context *context);
 void section_variants(const struct section_context *context);
 void section_builds(const struct section_context *context);

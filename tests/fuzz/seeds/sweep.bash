@@ -26,6 +26,34 @@ tune.thp = always
 tune.sysctl.vm.swappiness = 10
 tune.sysfs.kernel/mm/ksm/run = 1
 EOF
+cat >factors <<'EOF'
+[sweep]
+boots = auto
+budget = 1h 30min
+loads += udp
+search.goal = fork:2 pipe
+
+[variant base]
+source = linux
+cmdline = a -- b
+
+[variant one]
+from = base
+options += A=y, B=n
+
+[variant two]
+from = base
+cmdline += c
+
+[variant both]
+from = one, two
+
+[factor f]
+fragments = no-tracing
+
+[factor g]
+cmdline += pti=off
+EOF
 cat >payloads <<'EOF'
 [sweep]
 loads = all xz

@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Histories for the tree in "linux": `load ../rounds/common`.
+
+start_history() {
+	git -C linux init -q -b main
+	commit first
+}
+
+# commit SUBJECT: of all changes, and with a tag of that name.
+commit() {
+	git -C linux add -A
+	git -C linux commit -q --allow-empty -m "$1"
+	git -C linux tag "$1"
+}
+
+commit_of() { git -C linux rev-parse "$1"; }
+
+# bisect STATUS OPTION...: leaves the result in out.json, and the messages in messages.
+bisect() {
+	local status=0
+	bootvet bisect s.ini -o out --memory 128 --json "${@:2}" >out.json 2>messages || status=$?
+	same "$1" $status || ! cat messages out.json >&2
+}
+
+# stop_after PATTERN COMMAND...: kills the command without warning once it has said that.
+stop_after() {
+	"${@:2}" >/dev/null 2>stopped 3>&- &
+	local pid=$! tries
+	for ((tries = 0; tries < 6000; tries++)); do
+		! tr '\n' ' ' <stopped | grep -qE "$1" || break
+		sleep 0.1
+	done
+	kill -KILL $pid
+	wait $pid || true
+	sleep 1
+}

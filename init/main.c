@@ -81,6 +81,7 @@ int main(int argc, char **argv)
 	}
 
 	count_signal(COUNT_BOOTED);
+	boot.arguments = argv + 1;
 	child_setup();
 	/* Ctrl-Alt-Del becomes SIGINT, so that the slot ends on record. */
 	reboot(RB_DISABLE_CAD);

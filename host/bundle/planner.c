@@ -22,7 +22,7 @@ static uint32_t runs_of(const struct bundle *bundle)
 	const struct sweep *sweep = bundle->sweep;
 
 	return bundle->target->counts && !section_has(&sweep->section, "runs") ? 1
-									       : sweep->keys.runs;
+									       : runs_for(bundle);
 }
 
 int planner_check_size(const struct sweep *sweep)
@@ -243,6 +243,9 @@ int planner_write(const struct bundle *bundle, struct strlist *records)
 	for (size_t i = 0; i < sweep->payload_count && !err; i++) {
 		auto_free char *prefix = xasprintf("load.%s.", sweep->payloads[i].name);
 
+		/* A command may take minutes, so it does not share the built-in loads' runs. */
+		if (!sweep->payloads[i].keys.runs && runs_for(bundle) != sweep->keys.runs)
+			xaddf(records, "setting key=%sruns value=%u", prefix, sweep->keys.runs);
 		err = write_settings(sweep,
 				     (struct owner){ PLAN_WHOLE_SWEEP, prefix,
 						     &sweep->payloads[i].section,

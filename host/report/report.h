@@ -20,6 +20,7 @@ struct step_outcome {
 	char *reason;
 	double seconds;
 	size_t first, end; /* the slot's records that it spans */
+	bool measured;	   /* it gave a load's result */
 };
 
 struct slot_outcome {
@@ -36,6 +37,7 @@ struct slot_outcome {
 enum remark_kind {
 	REMARK_STEP_FAILED,
 	REMARK_FINDING,
+	REMARK_LOST_LOAD, /* it skipped one that the baseline ran */
 	REMARK_EXCLUDED,
 	REMARK_TAINT,
 	REMARK_KERNEL_LOG,
@@ -64,6 +66,7 @@ struct outcome {
 	/* Of most slots; NULL if not known. "machine" is the fingerprint of the CPU. */
 	char *machine, *cpu_model, *hypervisor;
 	bool emulated;
+	bool counted;		    /* its loads were counted, not timed */
 	size_t host;		    /* an index into the report's machines */
 	size_t study;		    /* an index into the report's studies */
 	const struct outcome *next; /* in that study, or NULL */
@@ -72,9 +75,12 @@ struct outcome {
 
 void outcome_read(const struct results *results, struct outcome *outcome);
 void outcome_find_remarks(struct outcome *outcome);
+void outcome_find_lost_loads(struct outcome *outcome, uint32_t baseline);
 void outcome_free(struct outcome *outcome);
 
 bool step_failed(const struct step_outcome *step);
+bool step_skipped(const struct step_outcome *step);
+bool step_is_load(const struct step_outcome *step);
 bool outcome_failed(const struct outcome *outcome);
 size_t outcome_count(const struct outcome *outcome, enum slot_status status);
 /* "under KVM" and the like, in new memory; NULL on real hardware, or if nothing tells. */
@@ -114,8 +120,10 @@ struct study_variant {
 	bool has_config;
 	uint32_t sweep;		 /* the first that holds it */
 	struct strlist settings; /* KEY=VALUE: tunes and the like */
+	struct strlist needless; /* those of them that set what was already set */
 	char *build;		 /* that record, if bootvet built it */
 	struct strlist cautions; /* what to beware of in it */
+	char *factors;		 /* "a -b c" for a mix of a design, else NULL */
 };
 
 struct study_boot {
@@ -136,6 +144,7 @@ struct metric {
 	char *name;
 	char *unit; /* NULL if not known */
 	bool higher_is_better;
+	bool counted; /* a load's instructions, which QEMU counted */
 	enum role role;
 	double bytes; /* for a point of the memory latency curve, else 0 */
 	struct run *runs;
@@ -146,11 +155,15 @@ struct study {
 	char *title;	       /* tells it from the report's other studies */
 	struct strlist sweeps; /* their names */
 	bool emulated;
+	bool counted; /* its loads were counted, not timed */
 	bool from_csv;
 	bool in_order;	    /* the boots' slots tell when they ran */
 	uint32_t baseline;  /* an index into variants */
 	double margin;	    /* percent */
 	double drift_limit; /* percent */
+	size_t machines;    /* in the whole report; 0 for a CSV */
+
+	uint32_t extra_looks; /* how often its verdicts may be taken again, as rounds are added */
 
 	struct study_variant *variants;
 	uint32_t variant_count;
@@ -199,13 +212,36 @@ bool metric_is_headline(const struct metric *metric);
 #define CHECK_ALPHA 0.01
 /* Up to this change, in percent, two builds may differ by the luck of code layout. */
 #define LAYOUT_PERCENT 2.0
+/* Counts that agree within so many percent are said to repeat. */
+#define COUNT_FLOOR 0.05
+
+/* Where rounds are added until there is a verdict, they share that chance. */
+static inline double study_alpha(const struct study *study)
+{
+	return ALPHA / (study->extra_looks + 1);
+}
 
 /* One boot's mean. */
 struct sample {
-	double value; /* in a later sweep, scaled by the baseline to the first sweep's level */
+	double value;  /* in a later sweep, scaled by the baseline to the first sweep's level */
+	double steady; /* its logarithm if the analysis takes those, less the machine's level */
 	uint32_t boot;
 	uint32_t runs;
 	bool outlier;
+};
+
+/* How a difference was measured. */
+enum method {
+	METHOD_MEANS,
+	METHOD_TRIMMED, /* without each variant's highest and lowest fifth */
+	METHOD_ROUNDS,	/* boot against boot */
+	METHOD_POOLED, /* with few boots: no variant is taken for quieter than all are on average */
+	METHOD_COUNTS,
+};
+
+/* Of some steady values. */
+struct centre {
+	double value, squares, count, df;
 };
 
 /* One variant's samples in one sweep. */
@@ -215,6 +251,7 @@ struct cell {
 	double mean, median;
 	double squares; /* about the mean */
 	double weight;	/* its share in the variant's estimate */
+	struct centre centres[METHOD_TRIMMED + 1];
 };
 
 /* In percent. */
@@ -233,16 +270,21 @@ enum withheld {
 	WITHHELD_NOT,
 	WITHHELD_ONE_BOOT,
 	WITHHELD_DRIFT,
-	WITHHELD_ANCHORS, /* against its neighbouring anchors, the change has the other sign */
+	WITHHELD_EMULATED,
+	WITHHELD_SWEEPS, /* they contradict each other */
 };
 
 /* Variant b against variant a. */
 struct pair {
 	uint32_t a, b;
-	double q, p;
+	double q, p; /* Tukey's, which decide nothing */
 	struct estimate estimate;
+	double mean_change; /* in percent, between the plain means */
+	enum method method;
 	enum verdict verdict;
 	enum withheld withheld;
+	bool sure; /* of its sign, even at a level that all machines share */
+	bool sweeps_differ;
 	bool layout;
 };
 
@@ -287,6 +329,7 @@ struct drift {
 	struct estimate trend; /* from the first slot to the last */
 	struct estimate bow;   /* the middle of the sweep against its ends */
 	bool past_limit;
+	double per_round;    /* if so, how far it moved between two anchors on average */
 	double variance, df; /* of the samples about the trend */
 };
 
@@ -301,12 +344,15 @@ struct analysis {
 	struct left_out *left_out;
 	size_t left_out_count;
 	size_t throttled_runs;
+	bool logarithms, never_negative; /* all samples are above 0; none is below */
+	struct centre pooled;		 /* the squares and df of all cells' steady values */
+	double resolution;		 /* the smallest step that its values show */
 
 	double variance, df; /* of the samples within cells */
 	double f, p, df_between;
 	struct range *range;
 	double alpha;			    /* for verdicts: corrected for the number of metrics */
-	double interval_t, verdict_t;	    /* Tukey's critical values, in standard errors */
+	double interval_t;		    /* Tukey's critical value, in standard errors */
 	double run_variance;		    /* within a boot */
 	double within_noise, between_noise; /* standard deviations, in percent */
 	struct drift drift;
@@ -320,7 +366,7 @@ struct comparison {
 	struct metric overall_metric;
 	struct analysis *overall;  /* NULL unless there are several loads to sum up */
 	struct strlist overall_of; /* their names */
-	uint32_t tested;	   /* how many metrics the verdicts are corrected for */
+	uint32_t tested;	   /* how many metrics the verdicts on speed are corrected for */
 	struct combination *combinations;
 	size_t combination_count;
 };
@@ -336,11 +382,14 @@ const struct analysis *comparison_summary(const struct comparison *comparison);
 struct pair pair_compare(const struct analysis *analysis, uint32_t a, uint32_t b);
 /* Whether anything speaks against the assumptions of Tukey's test. */
 bool analysis_doubtful(const struct analysis *analysis);
-/* The same for one pair: an outlier elsewhere only widens its interval. */
-bool pair_doubtful(const struct analysis *analysis, const struct pair *pair);
+/* Whether they are timings of QEMU, which get no verdict. */
+bool analysis_is_emulated(const struct analysis *analysis);
+/* How far apart one variant's boots lie at most, in percent. */
+double analysis_spread(const struct analysis *analysis);
 /* A change in percent, with the sign that makes a gain positive. */
 double gain_of(const struct analysis *analysis, double change);
 const char *verdict_name(enum verdict verdict);
+const char *method_name(enum method method);
 /* NULL for WITHHELD_NOT. */
 const char *withheld_name(enum withheld withheld);
 
@@ -348,6 +397,108 @@ static inline struct cell *cell_at(const struct analysis *analysis, uint32_t var
 {
 	return &analysis->cells[variant * analysis->study->sweeps.count + sweep];
 }
+
+/*
+ * factors/fit.c
+ *
+ * What each factor does, by least squares over the boots of a design. A mix has a bit for each.
+ */
+
+struct observation {
+	uint64_t mix;
+	uint32_t round, slot;
+	double value;
+};
+
+/* In the unit of the observations. Both are NAN where the boots can't tell. */
+struct effect {
+	double value, error;
+};
+
+struct interaction {
+	uint64_t pair;
+	struct effect effect;	    /* of both together, less that of each alone */
+	ARRAY_OF(uint64_t) aliases; /* other pairs that it can't be told from */
+};
+
+struct factor_fit {
+	double deviation, df; /* of one boot; NAN and 0 if too few are left to tell */
+	ARRAY_OF(struct interaction) interactions; /* those that stand out */
+	struct basis *basis;
+};
+
+/* A deviation under least_noise is taken to be that. */
+void fit_make(struct factor_fit *fit, const struct observation *observations, size_t count,
+	      double least_noise);
+/* Of adding the factor, on average over the others. */
+struct effect fit_factor(const struct factor_fit *fit, uint32_t factor);
+struct effect fit_between(const struct factor_fit *fit, uint64_t from, uint64_t to);
+void fit_free(struct factor_fit *fit);
+
+/* From an effect on 100 times the logarithm, with an interval that misses with that chance. */
+struct estimate effect_in_percent(struct effect effect, double df, double alpha);
+/* For 100 times the logarithm of a metric: counts are never quite the same under another name. */
+double least_noise_of(const struct analysis *analysis);
+
+/*
+ * factors/blame.c
+ *
+ * Traces the mixes that fail to a factor, or to a pair.
+ */
+
+struct mix_fate {
+	uint64_t mix;
+	const char *failure; /* NULL for one that ran */
+};
+
+struct blame {
+	uint64_t factors; /* one, two, or else a whole mix that nothing smaller explains */
+	bool traced;
+	const char *failure; /* one of the fates' */
+};
+
+/* Gives them in new memory. A mix that ran once counts as sound. */
+size_t blame_factors(const struct mix_fate *fates, size_t count, struct blame **blames);
+
+/*
+ * factors/design.c
+ *
+ * The factors of a study.
+ */
+
+struct study_design {
+	struct strlist names; /* empty if it has none */
+	uint64_t *mixes;      /* by variant, for those that have "factors" */
+};
+
+struct factor_result {
+	char *name; /* "a", or "a+b" for an interaction */
+	struct estimate estimate;
+	enum verdict verdict;
+	struct strlist aliases;
+};
+
+struct factor_results {
+	ARRAY_OF(struct factor_result) factors, interactions;
+};
+
+void study_design_read(const struct study *study, struct study_design *design);
+void study_design_free(struct study_design *design);
+void mix_names(const struct strlist *names, uint64_t mix, struct strlist *chosen);
+/* Why the slot tells nothing of its variant's speed, through that variant's fault; or NULL. */
+const char *slot_failure(const struct slot_outcome *slot);
+/* For the study that starts with that outcome. */
+size_t design_blame(const struct study_design *design, const struct study *study,
+		    const struct outcome *first, struct blame **blames);
+/* "-2.31% (-3.02 to -1.60)", in new memory; empty for NAN. */
+char *say_estimate(const struct estimate *estimate);
+/* A sentence, in new memory. */
+char *say_blame(const struct strlist *names, const struct blame *blame);
+json_t *json_of_blame(const struct strlist *names, const struct blame *blame);
+
+/* Both lists are empty if the study has no factors. */
+void factors_analyse(const struct analysis *analysis, struct factor_results *results);
+void factor_results_free(struct factor_results *results);
 
 /*
  * model/fleet.c
@@ -417,11 +568,12 @@ const char *sleep_verdict_name(enum sleep_verdict verdict);
 struct across_pair {
 	uint32_t machines;	 /* that give a change */
 	uint32_t faster, slower; /* of those, by their own verdicts */
-	uint32_t drifting;	 /* more machines, which are left out */
+	uint32_t drifting;	 /* of those, past the limit */
 	struct estimate estimate;
 	double least, most; /* the machines' changes, in percent */
 	double p;
 	enum verdict verdict;
+	enum withheld withheld;
 	bool layout;
 
 	double mean, squares; /* of the logarithms of the machines' ratios */
@@ -448,6 +600,8 @@ struct across {
 /* Start with all zero. The fleet and the comparisons must outlive it. */
 void across_make(struct across *across, const struct fleet *fleet,
 		 const struct comparison *comparisons);
+/* Whether that study's changes go into it. */
+bool across_takes(const struct across *across, const struct study *study);
 void across_free(struct across *across);
 
 /*
@@ -504,6 +658,7 @@ struct report {
 	struct fleet fleet;	       /* empty for a CSV */
 	struct across across;	       /* empty unless there are several machines */
 	struct strlist warnings;
+	struct strlist unanswered; /* why it can't tell that all is well, a sentence each */
 	struct range_cache ranges;
 };
 
@@ -524,9 +679,12 @@ const struct fleet_machine *machine_of(const struct report *report, size_t compa
 /* The overall figure if there is one, then each metric; NULL after the last. */
 const struct analysis *analysis_at(const struct comparison *comparison, size_t index);
 /* Whether it is faster or slower even at a level that is shared among all the machines. */
-bool stands_out(const struct report *report, const struct analysis *analysis, uint32_t variant);
+bool stands_out(const struct analysis *analysis, uint32_t variant);
 /* Whether the variant trips --fail-on-regression in this metric. */
 bool is_regression(const struct report *report, const struct analysis *analysis, uint32_t variant);
+/* Whether it does not, and yet the data can't rule out such a loss. */
+bool may_hide_regression(const struct report *report, const struct analysis *analysis,
+			 uint32_t variant);
 bool is_regression_across(const struct report *report, const struct across_pair *pair);
 size_t count_regressions(const struct report *report);
 enum exit_status report_status(const struct report *report);

@@ -63,13 +63,23 @@ static const struct tune tunes[] = {
 	{ .key = "tune.pin", .kind = &tune_of_pin },
 };
 
+const struct tune *tune_at(size_t index)
+{
+	return index < ARRAY_SIZE(tunes) ? &tunes[index] : NULL;
+}
+
+bool tune_has_key(const struct tune *tune, const char *key)
+{
+	bool family = tune->key[strlen(tune->key) - 1] == '.';
+
+	return family ? starts_with(key, tune->key) : streq(key, tune->key);
+}
+
 /* Whether that setting is of this tune, and is the one in force for the running variant. */
 static bool applies(const struct probe_context *context, const struct plan_setting *setting,
 		    const struct tune *tune)
 {
-	bool family = tune->key[strlen(tune->key) - 1] == '.';
-
-	return (family ? starts_with(setting->key, tune->key) : streq(setting->key, tune->key)) &&
+	return tune_has_key(tune, setting->key) &&
 	       probe_setting(context, setting->key, NULL) == setting->value;
 }
 
@@ -83,10 +93,21 @@ static void report(struct probe_context *context, const struct plan_setting *set
 	record_add(&record, "wanted", setting->value);
 	record_add(&record, "actual", result->actual[0] ? result->actual : NULL);
 	record_add(&record, "took", result->took ? "1" : "0");
+	record_add(&record, "already", result->already ? "1" : NULL);
 	context->emit(context, &record);
 	if (!result->took)
 		probe_exclude(context, "%s = %s did not take effect: %s", setting->key,
 			      setting->value, result->why);
+}
+
+/* An order, such as vm.drop_caches, shows no value and is never needless. */
+static bool is_in_force(const struct tune *tune, const char *key, const char *wanted)
+{
+	struct tune_result before = { 0 };
+
+	tune->kind->verify(tune, key, wanted, &before);
+	return before.took && before.actual[0] &&
+	       (!tune->names_numbers || streq(before.actual, wanted));
 }
 
 static void pass_over(struct probe_context *context, struct tune_result *results, bool verifying)
@@ -103,6 +124,7 @@ static void pass_over(struct probe_context *context, struct tune_result *results
 				tune->kind->verify(tune, key, setting->value, &results[i]);
 				report(context, setting, &results[i]);
 			} else if (tune->kind->apply) {
+				results[i].already = is_in_force(tune, key, setting->value);
 				tune->kind->apply(tune, key, setting->value, &results[i]);
 			}
 		}

@@ -63,7 +63,9 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 	same 'window-cut acpi-fallback' "$(field 1 'finding .* step=idle' id)"
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'Tiger+Lake'
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'not+shallower'
-	run -0 bootvet report console.log
+	# A finding of severity warn fails nothing, but Linux warns of Bochs's CPUID on this model.
+	run -1 bootvet report console.log --format junit
+	same 'finding kernel-bug' "$(grep -B1 '<failure' <<<"$output" | grep -oP ' name="\K[^"]+')"
 }
 
 @test "a virtual machine fails no sweep and waits for no window, unless a driver is demanded" {

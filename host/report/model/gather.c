@@ -1,5 +1,6 @@
 #include "host/base/base.h"
 #include "host/report/model/private.h"
+#include "host/sweep/sweep.h"
 #include "lib/number.h"
 #include "lib/record.h"
 
@@ -30,6 +31,7 @@ void study_start(struct study *study, const struct outcome *outcome, uint32_t ba
 	*study = (struct study){
 		.title = xstrdup(outcome->label),
 		.emulated = outcome->emulated,
+		.counted = outcome->counted,
 		.in_order = true,
 		.baseline = baseline,
 		.margin = plan_number(plan, "report.margin", DEFAULT_MARGIN),
@@ -39,6 +41,7 @@ void study_start(struct study *study, const struct outcome *outcome, uint32_t ba
 		struct study_variant variant;
 
 		describe_variant(outcome->results, i, &variant);
+		add_exposure(outcome->results, i, &variant);
 		add_variant(study, plan->variants[i].name, &variant);
 	}
 }
@@ -72,6 +75,8 @@ char *study_refusal(const struct study *study, const struct outcome *first,
 				 first->cpu_model ? first->cpu_model : first->machine);
 	if (first->emulated != outcome->emulated)
 		return xstrdup("only one of them ran under software emulation");
+	if (first->counted != outcome->counted)
+		return xstrdup("one of them counted instructions, and the other measured time");
 	if (find_baseline(study, outcome->results) == NOWHERE)
 		return xasprintf(
 			"it has no variant with the kernel, command line and settings of the "
@@ -91,8 +96,10 @@ static uint32_t place_variant(struct study *study, const struct outcome *outcome
 	for (;;) {
 		uint32_t place = index_find(&study->variant_index, name);
 
-		if (place == NOWHERE)
+		if (place == NOWHERE) {
+			add_exposure(outcome->results, index, &variant);
 			return add_variant(study, name, &variant);
+		}
 		if (same_variant(&variant, &study->variants[place])) {
 			study_variant_free(&variant);
 			return place;
@@ -163,6 +170,7 @@ static void add_run(struct study *study, const struct slot_outcome *slot, const 
 		metric->role = role_from_name(record_get(record, "role", role, sizeof(role)));
 		if (metric->role == ROLE_SPEED && streq(name, "boot"))
 			metric->role = ROLE_BOOT;
+		metric->counted = is_count(record);
 		record_get_double(record, "bytes", &metric->bytes);
 	}
 	run.terms = terms_of(study, metric, record, slot->cpu);
@@ -199,8 +207,10 @@ static bool has_finished_step(const struct slot_outcome *slot)
 
 void study_add_sweep(struct study *study, struct outcome *outcome)
 {
+	double looks = fmin(plan_number(&outcome->results->plan, LOOKS_KEY, 1), PLAN_MAX_SLOTS);
 	size_t unfinished = 0;
 
+	study->extra_looks = (uint32_t)fmax(study->extra_looks, looks - 1);
 	outcome->places = place_variants(study, outcome);
 	for (size_t i = 0; i < outcome->results->slot_count; i++) {
 		const struct slot_outcome *slot = &outcome->slots[i];

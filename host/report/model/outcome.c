@@ -1,6 +1,8 @@
 #include "host/base/base.h"
-#include "host/report/report.h"
+#include "host/report/model/private.h"
+#include "lib/count.h"
 #include "lib/record.h"
+#include "probes/probe.h"
 
 #include <math.h>
 
@@ -9,6 +11,12 @@ char *field_of(const char *record, const char *key)
 	char value[RECORD_MAX];
 
 	return record && record_get(record, key, value, sizeof(value)) ? xstrdup(value) : NULL;
+}
+
+bool is_count(const char *record)
+{
+	return record_is(record, "metric") && record_has(record, "unit", COUNT_UNIT) &&
+	       !record_has(record, "role", role_name(ROLE_COUNTER));
 }
 
 /* The step that a record names. A damaged log may have lost the record that opened it. */
@@ -42,8 +50,15 @@ static void read_record(struct slot_outcome *slot, size_t at)
 {
 	const char *record = slot->slot->records.items[at];
 
-	if (record_is(record, "metric"))
+	if (record_is(record, "metric")) {
+		struct step_outcome *step =
+			slot->step_count ? &slot->steps[slot->step_count - 1] : NULL;
+
+		if (step && !step->result && !step->measured)
+			step->measured = step_is_load(step) &&
+					 !record_has(record, "role", role_name(ROLE_CONTROL));
 		return;
+	}
 	if (record_is(record, "step")) {
 		step_named(slot, at, "name");
 	} else if (record_is(record, "done")) {
@@ -128,8 +143,12 @@ void outcome_read(const struct results *results, struct outcome *outcome)
 
 		slot->slot = &results->slots[i];
 		slot->variant = results->plan.variants[slot->slot->variant].name;
-		for (size_t at = 0; at < slot->slot->records.count; at++)
+		for (size_t at = 0; at < slot->slot->records.count; at++) {
+			const char *record = slot->slot->records.items[at];
+
+			outcome->counted |= strstr(record, COUNT_UNIT) && is_count(record);
 			read_record(slot, at);
+		}
 	}
 	outcome->machine = commonest(outcome, "machine");
 	outcome->cpu_model = commonest(outcome, "model");
@@ -174,6 +193,18 @@ bool step_failed(const struct step_outcome *step)
 {
 	return step->result && (streq(step->result, "fail") || streq(step->result, "timeout") ||
 				streq(step->result, "killed"));
+}
+
+bool step_skipped(const struct step_outcome *step)
+{
+	return step->result && streq(step->result, "skip");
+}
+
+bool step_is_load(const struct step_outcome *step)
+{
+	const struct probe *probe = probe_find(step->name);
+
+	return !probe || probe->stage == PROBE_LOAD;
 }
 
 bool outcome_failed(const struct outcome *outcome)

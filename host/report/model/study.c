@@ -96,9 +96,11 @@ void study_variant_free(struct study_variant *variant)
 	free(variant->kernel_id);
 	free(variant->cmdline);
 	free(variant->build);
+	free(variant->factors);
 	strlist_free(&variant->cautions);
 	strlist_free(&variant->config);
 	strlist_free(&variant->settings);
+	strlist_free(&variant->needless);
 }
 
 void study_release(struct study *study)

@@ -3,6 +3,7 @@
 
 #include "host/report/report.h"
 #include "lib/macro.h"
+#include "lib/strlist.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -38,6 +39,7 @@ struct table {
 	size_t column_count;
 	struct table_cell *cells;
 	size_t cell_count;
+	uint32_t minor; /* a bit for each column that a narrow screen leaves out */
 };
 
 #define TABLE_OF(list) ((struct table){ .columns = (list), .column_count = ARRAY_SIZE(list) })
@@ -45,6 +47,7 @@ struct table {
 void table_add(struct table *table, enum tone tone, const char *text);
 /* Takes the text, and frees it. */
 void table_take(struct table *table, enum tone tone, char *text);
+bool table_column_is_minor(const struct table *table, size_t column);
 /* Fills the rest of the row with empty cells. */
 void table_end_row(struct table *table);
 
@@ -54,6 +57,7 @@ struct page {
 	bool colour;
 	bool in_list;
 	bool begun, after_heading;
+	struct strlist headings; /* in HTML, each with its level in front */
 };
 
 /* Each gets printable text. */

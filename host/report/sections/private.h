@@ -19,10 +19,14 @@ char *say_bytes(double bytes);
 char *say_change(double percent);
 /* "2.31%" */
 char *say_percent(double percent);
+/* A change without its sign: "2.31%", and from a factor of 3 on, "14.4 times". */
+char *say_size(double percent);
+/* "between 3.02% faster and 1.60% slower" */
+char *say_range(const struct metric *metric, const struct estimate *estimate);
+/* " (emulated)" and the like, for a heading. */
+const char *say_kind(const struct study *study);
 /* "-3.02 to -1.60" */
 char *say_interval(const struct estimate *estimate);
-/* "-2.31% (-3.02 to -1.60)" */
-char *say_estimate(const struct estimate *estimate);
 char *say_p(double p);
 /* "fork (us)" */
 char *say_metric(const struct metric *metric);
@@ -37,8 +41,6 @@ enum tone verdict_tone(enum verdict verdict);
 enum tone status_tone(enum slot_status status);
 /* Faster or slower. */
 bool is_difference(enum verdict verdict);
-/* Whether Tukey's assumptions are in doubt, and the robust test doesn't bear the verdict out. */
-bool verdict_in_doubt(const struct analysis *analysis, const struct versus *versus);
 
 /* The variants that have samples, best first; as many as analysis->measured. */
 uint32_t *rank_variants(const struct analysis *analysis);
@@ -79,16 +81,20 @@ struct section_context {
 /* Each returns how many items it added to the answer. */
 size_t answer_failures(const struct section_context *context);
 size_t answer_speed(const struct section_context *context);
+size_t answer_factors(const struct section_context *context);
 size_t answer_sleep(const struct section_context *context);
+size_t answer_unanswered(const struct section_context *context);
 void answer_cautions(const struct section_context *context);
 
 void section_answer(const struct section_context *context);
+void section_overview(const struct section_context *context);
 void section_slots(const struct section_context *context);
 void section_remarks(const struct section_context *context);
 void section_overall(const struct section_context *context);
 void section_metrics(const struct section_context *context);
 void section_noise(const struct section_context *context);
 void section_doubts(const struct section_context *context);
+void section_factors(const struct section_context *context);
 void section_ablation(const struct section_context *context);
 void section_variants(const struct section_context *context);
 void section_builds(const struct section_context *context);

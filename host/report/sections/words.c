@@ -46,6 +46,41 @@ char *say_percent(double percent)
 	return say_figure(percent, false, "%");
 }
 
+char *say_size(double percent)
+{
+	double ratio = 1 + percent / 100;
+
+	if (ratio >= 3 || (ratio > 0 && ratio <= 1.0 / 3))
+		return say_figure(fmax(ratio, 1 / ratio), false, " times");
+	return say_percent(fabs(percent));
+}
+
+static char *say_end(const struct metric *metric, double percent)
+{
+	char *text = say_size(percent);
+
+	xappend(&text, " %s",
+		verdict_word(metric, (percent > 0) == metric->higher_is_better ? VERDICT_FASTER
+									       : VERDICT_SLOWER));
+	return text;
+}
+
+char *say_range(const struct metric *metric, const struct estimate *estimate)
+{
+	auto_free char *low = say_end(metric, estimate->low),
+		       *high = say_end(metric, estimate->high);
+
+	if (!isfinite(estimate->low) || !isfinite(estimate->high))
+		return xstrdup("too noisy to tell");
+	return xasprintf("between %s and %s", metric->higher_is_better ? high : low,
+			 metric->higher_is_better ? low : high);
+}
+
+const char *say_kind(const struct study *study)
+{
+	return study->counted ? " (instructions)" : study->emulated ? " (emulated)" : "";
+}
+
 char *say_interval(const struct estimate *estimate)
 {
 	auto_free char *low = say_figure(estimate->low, true, "");
@@ -103,27 +138,16 @@ const char *verdict_word(const struct metric *metric, enum verdict verdict)
 	return verdict == VERDICT_FASTER ? "better" : "worse";
 }
 
-bool verdict_in_doubt(const struct analysis *analysis, const struct versus *versus)
-{
-	if (!pair_doubtful(analysis, &versus->pair))
-		return false;
-	if (versus->pair.verdict == VERDICT_SAME)
-		return versus->robust_verdict != VERDICT_SAME;
-	return is_difference(versus->pair.verdict) &&
-	       !(versus->robust_p < ALPHA &&
-		 versus->robust.change * versus->pair.estimate.change > 0);
-}
-
 char *say_verdict(const struct analysis *analysis, const struct versus *versus)
 {
 	const char *word = verdict_word(analysis->metric, versus->pair.verdict);
 
 	if (versus->pair.withheld == WITHHELD_ONE_BOOT)
 		return xstrdup("none (one boot)");
+	if (versus->pair.withheld == WITHHELD_EMULATED)
+		return xstrdup("none (emulated)");
 	if (versus->pair.withheld)
-		return xstrdup("withheld (drift)");
-	if (verdict_in_doubt(analysis, versus))
-		return xasprintf("%s (doubtful)", word);
+		return xasprintf("withheld (%s)", withheld_name(versus->pair.withheld));
 	if (versus->pair.layout)
 		return xasprintf("%s (layout?)", word);
 	return xstrdup(word);

@@ -2,6 +2,7 @@
 #include "host/report/report.h"
 #include "cli/command.h"
 #include "host/base/base.h"
+#include "host/explain/explain.h"
 #include "host/medium/medium.h"
 #include "lib/number.h"
 
@@ -156,6 +157,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		  .value = &arguments.decimal },
 		{ 0 },
 	};
+	auto_free char *flames = NULL;
 	const struct format *format;
 	bool is_csv;
 
@@ -174,6 +176,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (is_csv ? read_csv(&sources, &csv, &report)
 		   : read_sweeps(&sources, &machines, &list, &report))
 		return EXIT_ERROR;
+	if (format->write == write_html)
+		report.flames = flames = flames_for_report(&list, report.options.baseline);
 	format->write(stdout, &report);
 	return report_status(&report);
 }

@@ -16,7 +16,7 @@ layers=(
 	'host/build host/counts host/results host/smoke'
 	'host/bundle host/profile host/report'
 	'host/explain host/medium'
-	'host/gate host/search'
+	'host/doctor host/gate host/search'
 	'cli'
 )
 

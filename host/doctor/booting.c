@@ -30,7 +30,8 @@ static void check_store(struct doctor *doctor, const struct machine_survey *surv
 	const bool ample = survey->room >= ROOM_FOR_TWO_KERNELS;
 
 	doctor_add(doctor, "store", ample ? DOCTOR_PASS : DOCTOR_WARN, message,
-		   ample ? NULL : "remove old kernels there, or boot a USB stick from \"bootvet pack\"");
+		   ample ? NULL
+			 : "remove old kernels there, or boot a USB stick from \"bootvet pack\"");
 }
 
 static void check_watchdog(struct doctor *doctor, bool loader_arms)
@@ -41,18 +42,21 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 	if (chip.kind == CHIP_NONE)
 		doctor_add(doctor, "watchdog", DOCTOR_WARN,
 			   "no hardware watchdog was found, so a kernel that hangs hard stays hung",
-			   "look for a watchdog in the firmware's setup, or switch the machine off and "
+			   "look for a watchdog in the firmware's setup, or switch the machine off "
+			   "and "
 			   "on after a hang");
 	else if (!chip.arm || !loader_arms)
-		doctor_add(doctor, "watchdog", DOCTOR_WARN,
-			   "there is a hardware watchdog, but the loader can't start it, so a kernel "
-			   "that hangs before its init stays hung",
-			   "boot new kernels with \"bootvet smoke\" first");
+		doctor_add(
+			doctor, "watchdog", DOCTOR_WARN,
+			"there is a hardware watchdog, but the loader can't start it, so a kernel "
+			"that hangs before its init stays hung",
+			"boot new kernels with \"bootvet smoke\" first");
 	else
-		doctor_add(doctor, "watchdog", DOCTOR_PASS,
-			   "the loader can start the hardware watchdog. Some boards block its reset, "
-			   "which only a real hang shows",
-			   NULL);
+		doctor_add(
+			doctor, "watchdog", DOCTOR_PASS,
+			"the loader can start the hardware watchdog. Some boards block its reset, "
+			"which only a real hang shows",
+			NULL);
 }
 
 void doctor_check_booting(struct doctor *doctor)

@@ -65,7 +65,8 @@ static json_t *machine_json(void)
 			 json_text(system.release), "cpu", json_text(*value ? value : NULL), "uefi",
 			 firmware_is_uefi(), "secure_boot", firmware_secure_boot());
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		machine_value(machine_live(), value, sizeof(value), "/sys/class/dmi/id/%s", names[i]);
+		machine_value(machine_live(), value, sizeof(value), "/sys/class/dmi/id/%s",
+			      names[i]);
 		json_object_set_new(json, names[i], json_text(*value ? value : NULL));
 	}
 	return json;
@@ -78,10 +79,10 @@ void doctor_print_json(const struct doctor *doctor)
 	for (size_t i = 0; i < doctor->checks.count; i++) {
 		const struct doctor_check *check = &doctor->checks.items[i];
 
-		json_array_append_new(checks,
-				      json_pack("{ss ss so so}", "name", check->name, "verdict",
-						verdict_names[check->verdict], "message",
-						json_text(check->message), "fix", json_text(check->fix)));
+		json_array_append_new(checks, json_pack("{ss ss so so}", "name", check->name,
+							"verdict", verdict_names[check->verdict],
+							"message", json_text(check->message), "fix",
+							json_text(check->fix)));
 	}
 	json_print(stdout,
 		   json_pack("{ss so sf so}", "verdict", verdict_names[doctor_verdict(doctor)],

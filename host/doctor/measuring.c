@@ -18,7 +18,8 @@ static void check_counters(struct doctor *doctor, const struct machine *machine)
 		doctor_add(doctor, "counters", DOCTOR_WARN,
 			   "the kernel offers none of the CPU's counters, so the report will lack "
 			   "cycles and cache misses",
-			   "in a virtual machine, pass the PMU through; on a very new CPU, use a newer "
+			   "in a virtual machine, pass the PMU through; on a very new CPU, use a "
+			   "newer "
 			   "kernel");
 	while (count)
 		cpu_list_free(&pmus[--count].cpus);
@@ -28,13 +29,15 @@ static void check_rapl(struct doctor *doctor, const struct machine *machine)
 {
 	char value[32];
 
-	if (!machine_value(machine, value, sizeof(value), "/sys/class/powercap/intel-rapl:0/name") ||
+	if (!machine_value(machine, value, sizeof(value),
+			   "/sys/class/powercap/intel-rapl:0/name") ||
 	    !machine_value(machine, value, sizeof(value), "/sys/devices/power/events/energy-pkg"))
 		doctor_add(doctor, "rapl", DOCTOR_PASS, "the package's energy can be read", NULL);
 	else
 		doctor_add(doctor, "rapl", DOCTOR_WARN,
 			   "no energy counter shows, so the report may lack watts",
-			   "run \"modprobe intel_rapl_msr\" and ask again; virtual machines have none");
+			   "run \"modprobe intel_rapl_msr\" and ask again; virtual machines have "
+			   "none");
 }
 
 static void check_msrs(struct doctor *doctor, const struct machine *machine, uint32_t cpu)
@@ -48,10 +51,12 @@ static void check_msrs(struct doctor *doctor, const struct machine *machine, uin
 		doctor_add(doctor, "msrs", DOCTOR_UNKNOWN, "only root may read the CPU's registers",
 			   "run \"sudo bootvet doctor\"");
 	else
-		doctor_add(doctor, "msrs", DOCTOR_WARN,
-			   "this system does not show the CPU's registers. A slot loads their driver "
-			   "itself, and needs it for the residency of idle states",
-			   "build each kernel with CONFIG_X86_MSR; to check here, run \"modprobe msr\"");
+		doctor_add(
+			doctor, "msrs", DOCTOR_WARN,
+			"this system does not show the CPU's registers. A slot loads their driver "
+			"itself, and needs it for the residency of idle states",
+			"build each kernel with CONFIG_X86_MSR; to check here, run \"modprobe "
+			"msr\"");
 }
 
 static void check_mains(struct doctor *doctor, const struct machine *machine)
@@ -76,16 +81,19 @@ static void check_noise(struct doctor *doctor, const struct machine *machine, ui
 		    cpu);
 	if (leaf.ecx & CPUID_HYPERVISOR)
 		doctor_add(doctor, "noise", DOCTOR_WARN,
-			   "this is a virtual machine, so its timings depend on what else its host does",
+			   "this is a virtual machine, so its timings depend on what else its host "
+			   "does",
 			   "use \"bootvet run --measure count\", or a real machine");
 	else if (throttles)
-		doctor_add(doctor, "noise", DOCTOR_WARN,
-			   "the CPU has been throttled by heat since this boot, so a load's speed may "
-			   "depend on the load before it",
-			   "set \"tune.turbo = off\", or \"cooldown.celsius\"");
+		doctor_add(
+			doctor, "noise", DOCTOR_WARN,
+			"the CPU has been throttled by heat since this boot, so a load's speed may "
+			"depend on the load before it",
+			"set \"tune.turbo = off\", or \"cooldown.celsius\"");
 	else
 		doctor_add(doctor, "noise", DOCTOR_PASS,
-			   "no hypervisor shows, and no throttling by heat was counted since this boot",
+			   "no hypervisor shows, and no throttling by heat was counted since this "
+			   "boot",
 			   NULL);
 }
 

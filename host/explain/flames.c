@@ -11,6 +11,8 @@
 /* Of the whole width: a narrower box would not show. */
 #define NARROWEST 0.002
 #define ROOT 0
+/* Each adds about half a megabyte to a report. */
+#define MOST_IN_A_REPORT 8
 
 struct box {
 	char *name;
@@ -144,13 +146,13 @@ static void put_metric(FILE *out, const struct metric_costs *metric, const char 
 	free(graph.boxes);
 }
 
-void explanation_write_flames(FILE *out, const struct explanation *explanation)
+static void put_flames(FILE *out, const struct explanation *explanation)
 {
-	fputs("<h2>Where ", out);
+	fputs("<h3>Where ", out);
 	write_markup(out, explanation->names[SIDE_VARIANT]);
 	fputs(" differs from ", out);
 	write_markup(out, explanation->names[SIDE_BASELINE]);
-	fputs("</h2>\n<p>Open a metric for its flame graph. Each box is a function of the kernel, "
+	fputs("</h3>\n<p>Open a metric for its flame graph. Each box is a function of the kernel, "
 	      "as "
 	      "wide as its cost for one operation, with its callees below it. A red function has a "
 	      "higher cost of its own in the variant, and a blue one a lower. Point at a box for "
@@ -168,6 +170,37 @@ void explanation_write_html(FILE *out, const struct explanation *explanation)
 	      "explain</title>\n"
 	      "<style>body{font:15px/1.4 sans-serif;margin:1em}" FLAMES_STYLE "</style>\n",
 	      out);
-	explanation_write_flames(out, explanation);
+	put_flames(out, explanation);
 	fputs("</html>\n", out);
+}
+
+char *flames_for_report(const struct results_list *list, const char *baseline)
+{
+	const struct plan *plan = list->count == 1 ? &list->sweeps->plan : NULL;
+	size_t size = 0, shown = 0;
+	char *text = NULL;
+	FILE *out;
+
+	if (!plan)
+		return NULL;
+	baseline = baseline ? baseline : plan->variants[plan->baseline].name;
+	out = xmemstream(&text, &size);
+	for (uint32_t i = 0; i < plan->variant_count && shown < MOST_IN_A_REPORT; i++) {
+		const struct explain_request request = { list->sweeps->source,
+							 plan->variants[i].name, baseline,
+							 .metric = NULL };
+		CLEANUP(explanation_free) struct explanation explanation = { 0 };
+
+		if (!strcasecmp(request.variant, baseline) ||
+		    explain(list, &request, &explanation) || explanation.unknown ||
+		    explanation.sampled)
+			continue;
+		put_flames(out, &explanation);
+		shown++;
+	}
+	fclose(out);
+	if (shown)
+		return text;
+	free(text);
+	return NULL;
 }

@@ -660,6 +660,7 @@ struct report {
 	struct strlist warnings;
 	struct strlist unanswered; /* why it can't tell that all is well, a sentence each */
 	struct range_cache ranges;
+	const char *flames; /* HTML from host/explain for the end of that page, or NULL */
 };
 
 /* Start with a report that is zero but for its options. The list must outlive the report. */

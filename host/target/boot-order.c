@@ -96,7 +96,8 @@ static bool is_same_system(const struct boot_option *a, const struct boot_option
 	return streq(a->partition, b->partition) && !strcasecmp(first, second);
 }
 
-char *boot_order_objection(const char *folder, bool (*exists)(const char *partition, const char *file))
+char *boot_order_objection(const char *folder,
+			   bool (*exists)(const char *partition, const char *file))
 {
 	CLEANUP(option_free) struct boot_option home = { 0 };
 	size_t size, order_size;
@@ -105,8 +106,9 @@ char *boot_order_objection(const char *folder, bool (*exists)(const char *partit
 	auto_free uint8_t *order = read_variable(folder, "BootOrder", &order_size);
 
 	if (next)
-		return xstrdup("the firmware is set to boot another entry once; reboot first, or run "
-			       "\"efibootmgr --delete-bootnext\"");
+		return xstrdup(
+			"the firmware is set to boot another entry once; reboot first, or run "
+			"\"efibootmgr --delete-bootnext\"");
 	if (!current || !order || size != 4 + sizeof(uint16_t))
 		return NULL;
 	read_option(folder, word_at(current + 4), &home);
@@ -119,10 +121,11 @@ char *boot_order_objection(const char *folder, bool (*exists)(const char *partit
 		if (is_same_system(&first, &home))
 			break;
 		if (exists(first.partition, first.file))
-			return xasprintf("the firmware boots \"%s\" before \"%s\", so a sweep would end "
-					 "there at its first reboot; put %04X first with "
-					 "\"efibootmgr --bootorder\", or in the firmware's setup",
-					 first.description, home.description, word_at(current + 4));
+			return xasprintf(
+				"the firmware boots \"%s\" before \"%s\", so a sweep would end "
+				"there at its first reboot; put %04X first with "
+				"\"efibootmgr --bootorder\", or in the firmware's setup",
+				first.description, home.description, word_at(current + 4));
 	}
 	return NULL;
 }

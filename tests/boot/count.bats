@@ -68,8 +68,10 @@ mean() { jq ".metrics[] | select(.name == \"$1\") | .variants[$2].mean" report.j
 	holds "$output" 'No function differs.'
 	holds "$output" 'They are not time.'
 	bootvet explain out/disk.img --variant 'v3 <&>' --format html >page.html
-	grep -qF '<h2>Where v3 &#60;&#38;&#62; differs from generic</h2>' page.html
+	grep -qF '<h3>Where v3 &#60;&#38;&#62; differs from generic</h3>' page.html
 	grep -qF '>do_syscall_64</p>' page.html
+	bootvet report out --format html >report.html
+	same 2 "$(grep -c '<h3>Where .* differs from generic' report.html)"
 }
 
 @test "explain names what it can't take" {

@@ -15,6 +15,8 @@ setup() {
 	new_home grub
 	kit_for round-trip
 	machine bios
+	ended doctor 0
+	same 'pass pass' "$(jq -r '[.checks[] | select(.name == "loader" or .name == "store").verdict] | join(" ")' out/doctor)"
 	ended install 0
 	holds "$(cat out/install)" '3 slots, under grub on BIOS'
 	same armed "$(state_of armed)"

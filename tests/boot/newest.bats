@@ -14,5 +14,5 @@ load sweep
 	same ok "$(statuses report.json)"
 	same 'ok ok ok' "$(jq -r '[.slots[0].steps[-3:][].result] | join(" ")' report.json)"
 	same instructions "$(jq -r '.metrics[] | select(.name == "fork").unit' report.json)"
-	[ "$(jq -r '.variants[0].release' report.json | cut -d . -f 1)" -ge 7 ]
+	[ "$(jq -r '.slots[0].release' report.json | cut -d . -f 1)" -ge 7 ]
 }

@@ -37,6 +37,27 @@ look() {
 	browse $scheme --window-size="$1,9000" --screenshot="$BUILD/page/$2-$1.png" "file://$PWD/frame.html"
 }
 
+@test "a flame graph's boxes lie below their callers, and inside them" {
+	printf '%s\n' '[sweep]' 'loads = open' '[variant generic]' "kernel = $(generic_kernel)/bzImage" \
+		'[variant v3]' "kernel = $(v3_kernel)/bzImage" >s.ini
+	bootvet run s.ini -o run --measure count
+	bootvet report run --format html >"$BUILD/page/flames.html"
+	cat >frame.html <<-END
+		<body style="margin:0">
+		<iframe src="file://$BUILD/page/flames.html" style="border:0;width:1200px;height:900px"
+		onload="const graph = [...contentDocument.querySelectorAll('.flames')].pop();
+		graph.parentNode.open = true;
+		graph.scrollIntoView();
+		const place = box => box.firstChild.getBoundingClientRect(), boxes = [...graph.querySelectorAll('.flames > div div')];
+		const astray = boxes.filter(box => Math.abs(place(box).top - place(box.parentNode).bottom) > 1 ||
+			place(box).right > place(box.parentNode).right + 1);
+		document.title = ['drawn', boxes.length > 40, 'astray', astray.length].join(' ')"></iframe>
+	END
+	same '<title>drawn true astray 0</title>' \
+		"$(browse --dump-dom "file://$PWD/frame.html" | grep -o '<title>.*</title>')"
+	browse --window-size=1200,900 --screenshot="$BUILD/page/flames.png" "file://$PWD/frame.html"
+}
+
 @test "wide and light" { look 1200 light "rgb(255, 255, 255)"; }
 @test "wide and dark" { look 1200 dark "rgb(20, 23, 27)"; }
 @test "narrow and light" { look 375 light "rgb(255, 255, 255)"; }

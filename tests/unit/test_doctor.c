@@ -1,4 +1,5 @@
-/* What doctor and install make of a machine: its firmware's boot order, disks, power and counters. */
+/* What doctor and install make of a machine: its firmware's boot order, disks, power and counters.
+ */
 #include "host/doctor/doctor.h"
 #include "host/target/target.h"
 #include "tests/unit/workspace.h"
@@ -86,7 +87,8 @@ static void encryption_is_seen_below_other_layers(void **state)
 	assert_int_equal(put_text("lvm/dm/uuid", "LVM-1\n"), 0);
 	assert_int_equal(put_text("lvm/slaves/sda2/size", "1\n"), 0);
 	assert_false(device_is_encrypted("lvm"));
-	assert_int_equal(put_text("lvm/slaves/dm-0/dm/uuid", "CRYPT-LUKS2-0123456789abcdef-root\n"), 0);
+	assert_int_equal(put_text("lvm/slaves/dm-0/dm/uuid", "CRYPT-LUKS2-0123456789abcdef-root\n"),
+			 0);
 	assert_true(device_is_encrypted("lvm"));
 }
 
@@ -135,7 +137,8 @@ static void each_check_follows_the_machine_and_has_its_fix(void **state)
 	assert_verdicts("/sys/devices/cpu/type:4\n/sys/class/powercap/intel-rapl:0/name:package-0\n"
 			"/dev/cpu/0/msr@0x10:0x1234\n",
 			"counters rapl msrs mains noise ");
-	assert_verdicts(ON_BATTERY SYSFS_CPU "/cpu0/thermal_throttle/package_throttle_count:3\n", "");
+	assert_verdicts(ON_BATTERY SYSFS_CPU "/cpu0/thermal_throttle/package_throttle_count:3\n",
+			"");
 	assert_verdicts(ON_BATTERY SUPPLY "AC/type:Mains\n" SUPPLY "AC/online:1\n", "mains noise ");
 	assert_verdicts(ON_BATTERY SUPPLY "BAT0/scope:Device\n", "mains noise ");
 }

@@ -76,7 +76,8 @@ int install_check_signatures(const struct bundle *bundle)
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++)
 		if (!bundle->candidates[i].rejected && !pe_is_signed(bundle->candidates[i].kernel))
 			return fail("Secure Boot is on, and %s is not signed; sign it with sbsign "
-				    "and a key that you have enrolled (mokutil --import). " SECURE_BOOT_CAUTION,
+				    "and a key that you have enrolled (mokutil "
+				    "--import). " SECURE_BOOT_CAUTION,
 				    bundle->candidates[i].kernel);
 	return 0;
 }

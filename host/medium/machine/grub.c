@@ -142,9 +142,10 @@ static int grub_survey(struct setup *setup)
 	if (!err)
 		err = choose_custom(folder, &setup->ledger);
 	if (!err && !volume_open(folder, &own) && own.encrypted)
-		err = fail("%s is encrypted, so GRUB would wait for its passphrase before every slot; "
-			   "boot a USB stick from \"bootvet pack\"",
-			   folder);
+		err = fail(
+			"%s is encrypted, so GRUB would wait for its passphrase before every slot; "
+			"boot a USB stick from \"bootvet pack\"",
+			folder);
 	if (err)
 		return err;
 	volume_close(&own);

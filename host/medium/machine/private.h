@@ -17,7 +17,8 @@ int install_check_hibernation(void);
 int install_check_boot_order(void);
 
 #define SECURE_BOOT_CAUTION \
-	"If you turn Secure Boot off, BitLocker and disks that the TPM unlocks will ask for their " \
+	"If you turn Secure Boot off, BitLocker and disks that the TPM unlocks will ask for " \
+	"their " \
 	"recovery keys, so have those at hand"
 
 /* These need the kernels opened. */

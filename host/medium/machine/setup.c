@@ -40,9 +40,10 @@ static char *objection_to(const char *folder, struct volume *volume, uint64_t ne
 				 volume->free_bytes / MIB, needed / MIB + 1);
 	kept = needed ? room_for_kernel_update(volume->folder) : 0;
 	if (volume->free_bytes < needed + kept)
-		return xasprintf("%s has %llu MiB free; the sweep needs %llu, and %llu must stay for "
-				 "your next kernel update",
-				 folder, volume->free_bytes / MIB, needed / MIB + 1, kept / MIB + 1);
+		return xasprintf(
+			"%s has %llu MiB free; the sweep needs %llu, and %llu must stay for "
+			"your next kernel update",
+			folder, volume->free_bytes / MIB, needed / MIB + 1, kept / MIB + 1);
 	return NULL;
 }
 
@@ -165,7 +166,8 @@ int setup_place(struct setup *setup, struct bundle *bundle)
 	if (!bundle->plan.slot_count)
 		return fail("the pre-flight has left out every variant, so nothing is installed");
 	if (runs_on_battery(machine_live()))
-		warn("this machine runs on its battery; plug it in before you reboot, or it will be "
+		warn("this machine runs on its battery; plug it in before you reboot, or it will "
+		     "be "
 		     "slower and may run flat");
 	if (firmware_secure_boot())
 		err = install_check_signatures(bundle);

@@ -31,7 +31,8 @@ static int check_loader(void)
 			    info, OLDEST_VERSION);
 	if (firmware_secure_boot())
 		return fail("Secure Boot is on, and the program that starts the slots is not "
-			    "signed; turn Secure Boot off in the firmware's setup for the sweep. " SECURE_BOOT_CAUTION);
+			    "signed; turn Secure Boot off in the firmware's setup for the "
+			    "sweep. " SECURE_BOOT_CAUTION);
 	if (!firmware_takes_variables())
 		return fail(FIRMWARE_VARIABLES " is read-only; remount it for writing");
 	if (once)

@@ -271,10 +271,10 @@ int session_run(const struct session *session)
 	if (err || runner->cursor > runner->plan->slot_count + 1)
 		return err;
 
-	progress("%s \"%s\": %u slot%s %s%s, on QEMU with %s",
+	progress("%s \"%s\": %u slot%s%s%s, on QEMU with %s",
 		 runner->cursor > 1 ? "Resuming" : "Running", runner->plan->name,
 		 runner->plan->slot_count, runner->plan->slot_count == 1 ? "" : "s",
-		 counts ? "that count instructions" : "under ", counts ? "" : runner->plan->loader,
+		 counts ? ", counting instructions" : " under ", counts ? "" : runner->plan->loader,
 		 session->guest->vm.kvm ? "KVM" : "software emulation");
 	record_start(&host, "host");
 	record_add(&host, "accelerator", session->guest->vm.kvm ? "kvm" : "tcg");

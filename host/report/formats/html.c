@@ -24,7 +24,8 @@ static void put_head(FILE *out, const struct report *report)
 		fprintf(out, "%zu machines", report->fleet.count);
 	else
 		write_markup(out, report->comparisons[0].study.title);
-	fprintf(out, " - bootvet</title>\n<style>\n%s</style>\n</head>\n<body>\n", report_css);
+	fprintf(out, " - bootvet</title>\n<style>\n%s%s</style>\n</head>\n<body>\n", report_css,
+		report->flames ? FLAMES_STYLE : "");
 }
 
 static void open_details(FILE *out, bool open, const char *title, const char *aside)
@@ -166,6 +167,10 @@ void write_html(FILE *out, const struct report *report)
 	sections_fleet(&page, report, true);
 	for (size_t i = 0; shows_each_machine(report) && i < report->comparison_count; i++)
 		put_comparison(&page, report, i);
+	if (report->flames) {
+		page.style->heading(&page, 2, "Flame graphs");
+		fputs(report->flames, page.out);
+	}
 	fclose(page.out);
 	put_head(out, report);
 	put_navigation(out, &page.headings);

@@ -7,6 +7,7 @@ boot_1() {
 	keep before fingerprint
 	sed -i "s|= /boot/vmlinuz$|&-$(uname -r)|" s.ini
 	[ ! -f options ] || read -ra added <options
+	keep doctor bootvet doctor --json
 	keep install bootvet install s.ini --yes "${added[@]}"
 	keep armed bootvet status --json
 	leave reboot

@@ -295,7 +295,7 @@ counted() {
 
 @test "no interval lets a time fall by more than all of it, and a gain has no sign" {
 	printf '%s\n' k,v a,10 a,30 a,80 b,1 b,9 b,20 >in.csv
-	report 0 in.csv --variant k --value v --json
+	report 0 in.csv --variant k --value v --better lower --json
 	is true '.metrics[0].pairs[0] | .low > -100 and .high > 0'
 	simulate-sweep a:0 b:-5 | sed -E '/name=load2 unit/s/lower/higher/; /^(2|4|6|8|10|12) metric name=load2/s/value=1/value=2/' |
 		frame-records >log

@@ -46,7 +46,7 @@ struct explanation {
 };
 
 /* The results must outlive the explanation. */
-int explain(const struct results_list *results, const struct explain_request *request,
+int explain(const struct results_list *list, const struct explain_request *request,
 	    struct explanation *explanation);
 void explanation_free(struct explanation *explanation);
 

@@ -135,7 +135,7 @@ stand_in() {
 
 	stand_in pacman
 	env PATH="$PWD/bin" CC=false PACKAGER=pacman "$TOP/tools/packages.sh" install build
-	[[ $(cat asked) == '-S --needed --noconfirm gcc '*' zydis curl' ]]
+	[[ $(cat asked) == '-S --needed --noconfirm gcc '*' curl '*' zydis' ]]
 }
 
 @test "on another system, the build names the files that it lacks" {

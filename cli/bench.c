@@ -159,7 +159,7 @@ static const struct command command = {
 	.name = "bench",
 	.operands = "[LOAD...]",
 	.max_operands = SIZE_MAX,
-	.summary = "Run loads on the running system; the set quick, unless you name others",
+	.summary = "Run built-in loads on the running system",
 	.example = "bootvet bench fork pipe --runs 10",
 	.run = run,
 };

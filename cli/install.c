@@ -94,7 +94,7 @@ static const struct command install_command = {
 	.operands = "SWEEP",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "Arm a sweep on this machine, to run at its next boot and then come home",
+	.summary = "Make this machine run a sweep at its next boot, and then return to its system",
 	.example = "sudo bootvet install sweep.ini --dry-run",
 	.run = install_main,
 };

@@ -8,8 +8,7 @@
 static void print_commands(FILE *out)
 {
 	fputs("usage: bootvet COMMAND [ARGUMENT]...\n\n"
-	      "Boots a set of x86-64 kernels, unattended, and says which run, sleep and are "
-	      "faster.\n\n",
+	      "Boots a set of x86-64 kernels one after another, and compares them.\n\n",
 	      out);
 	for (size_t i = 0; i < REGISTRY_SIZE(bootvet_commands); i++) {
 		const struct command *command = REGISTRY_AT(bootvet_commands, i);

@@ -113,7 +113,7 @@ static const struct command smoke_command = {
 	.operands = "KERNEL",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "Boot a kernel on QEMU's CPU models, and diagnose each death",
+	.summary = "Boot a kernel on QEMU's CPU models, and tell why a boot fails",
 	.example = "bootvet smoke arch/x86/boot/bzImage --cpu Nehalem --cpu Haswell",
 	.run = run_smoke,
 };

@@ -81,6 +81,8 @@ struct vm {
 	char output[4096];
 	size_t output_size;
 	char errors[1024]; /* what QEMU printed, without its warnings */
+	char error_line[1000];
+	size_t error_length;
 };
 
 /* On failure "errors" says why, and there is nothing to stop. */

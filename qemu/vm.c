@@ -43,7 +43,7 @@ __attribute__((noreturn)) static void become_qemu(const struct vm_options *optio
 		 QEMU
 		 " -S -no-reboot -nodefaults -no-user-config -display none -machine q35"
 		 " -accel %s -m %u -smp %u -chardev socket,id=serial,fd=%d -serial chardev:serial"
-		 " -chardev socket,id=monitor,fd=%d -mon monitor,mode=control -cpu",
+		 " -chardev socket,id=monitor,fd=%d -qmp chardev:monitor -cpu",
 		 options->kvm ? "kvm" : "tcg", options->memory_mib, options->cpus,
 		 dup(ends[SERIAL]), dup(ends[MONITOR]));
 	err = strlist_split(&argv, fixed, " ");
@@ -78,22 +78,29 @@ static void keep_error(struct vm *vm, const char *line)
 	snprintf(vm->errors + used, sizeof(vm->errors) - used, "%s%s", used ? "\n" : "", line);
 }
 
+static void end_error_line(struct vm *vm)
+{
+	vm->error_line[vm->error_length] = '\0';
+	if (vm->error_length && !strstr(vm->error_line, "warning:"))
+		keep_error(vm, vm->error_line);
+	vm->error_length = 0;
+}
+
+/* QEMU writes one line in several pieces. */
 static void read_errors(struct vm *vm)
 {
-	char text[65536], *rest = text;
-	ssize_t got = read(vm->stderr_fd, text, sizeof(text) - 1);
+	char text[65536];
+	ssize_t got = read(vm->stderr_fd, text, sizeof(text));
 
-	if (got <= 0) {
-		if (got == 0 || errno != EINTR)
-			shut(&vm->stderr_fd);
-		return;
+	if (got == 0 || (got < 0 && errno != EINTR)) {
+		end_error_line(vm);
+		shut(&vm->stderr_fd);
 	}
-	text[got] = '\0';
-	while (rest) {
-		const char *line = strsep(&rest, "\n");
-
-		if (*line && !strstr(line, "warning:"))
-			keep_error(vm, line);
+	for (ssize_t i = 0; i < got; i++) {
+		if (text[i] == '\n')
+			end_error_line(vm);
+		else if (vm->error_length < sizeof(vm->error_line) - 1)
+			vm->error_line[vm->error_length++] = text[i];
 	}
 }
 

@@ -107,3 +107,12 @@ mean() { jq ".metrics[] | select(.name == \"$1\") | .variants[$2].mean" report.j
 	same 'ok no-boot ok no-boot ok' "$(statuses <<<"$output")"
 	same 1 "$(grep -ac ' 1 [0-9]* metric name=syscall ' out/console.log)"
 }
+
+@test "QEMU's error is read whole, though it comes in pieces" {
+	cd "$BATS_TEST_TMPDIR"
+	mkdir bin
+	printf '#!/bin/sh\nprintf "no such" >&2\nsleep 0.3\necho " thing" >&2\nexit 1\n' >bin/qemu-system-x86_64
+	chmod +x bin/*
+	PATH=$PWD/bin:$PATH run -2 bootvet run "$BATS_FILE_TMPDIR/s.ini" -o out --accel tcg
+	holds "$output" 'no such thing'
+}

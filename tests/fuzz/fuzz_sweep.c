@@ -26,8 +26,9 @@ enum exit_status fuzz_one(struct bytes input)
 {
 	auto_strlist struct strlist records = { 0 }, modules = { 0 };
 	CLEANUP(sweep_free) struct sweep sweep = { 0 };
-	auto_bundle struct bundle bundle = { .sweep = &sweep,
-					     .target = &(struct target){ .loader = { "grub" } } };
+	auto_bundle struct bundle bundle = {
+		.sweep = &sweep, .target = &(struct target){ .loader = { .name = "grub" } }
+	};
 	CLEANUP(plan_free) struct plan plan = { 0 };
 
 	sweep_path = fuzz_file(FUZZ_FIRST, input);

@@ -1,3 +1,4 @@
+#include "host/base/base.h"
 #include "lib/clock.h"
 #include "probes/profile/profile.h"
 #include "tests/unit/range.h"
@@ -352,14 +353,13 @@ static void samples_are_summed_by_the_functions_of_the_source(void **state)
 		{ "", 0xffffffff81000310, 16 }, { "", 0xffffffffc0000110, 32 },
 	};
 	FILE *symbols = fmemopen(lines, strlen(lines), "r");
-	char summed[256] = "";
+	auto_free char *summed = NULL;
 	size_t count = kallsyms_sum(symbols, samples, ARRAY_SIZE(samples));
 
 	(void)state;
 	fclose(symbols);
 	for (size_t i = 0; i < count; i++)
-		snprintf(summed + strlen(summed), sizeof(summed) - strlen(summed), "%s=%u ",
-			 samples[i].name, (unsigned int)samples[i].count);
+		xappend(&summed, "%s=%u ", samples[i].name, (unsigned int)samples[i].count);
 	assert_string_equal(summed, "later [driver]=32 first=22 second=8 [unknown]=1 ");
 }
 

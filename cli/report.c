@@ -177,7 +177,8 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		   : read_sweeps(&sources, &machines, &list, &report))
 		return EXIT_ERROR;
 	if (format->write == write_html)
-		report.flames = flames = flames_for_report(&list, report.options.baseline);
+		flames = flames_for_report(&list, report.options.baseline);
+	report.flames = flames;
 	format->write(stdout, &report);
 	return report_status(&report);
 }

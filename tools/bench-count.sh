@@ -37,13 +37,24 @@ before_timed() { sweep one.ini 'boots = 1' "$generic"; }
 run_timed() { measure one.ini time; }
 before_counted() { :; }
 run_counted() { measure one.ini count; }
+# The same slot with no plugin. QEMU's stand-in drops it, and the run then lacks its counts.
+before_bare() {
+	mkdir -p bare
+	cat >bare/qemu-system-x86_64 <<-END
+		#!/bin/bash
+		for word; do [[ \$word = -plugin || \$word = *count.so* ]] || words+=("\$word"); done
+		exec $(command -v qemu-system-x86_64) "\${words[@]}"
+	END
+	chmod +x bare/*
+}
+run_bare() { ! PATH=$PWD/bare:$PATH measure one.ini count && grep -q "can't read the counts" log; }
 before_tiny() { sweep two.ini '' "$generic" "$v3"; }
 run_tiny() { measure two.ini count; }
 before_gate() { :; }
 run_gate() { bootvet gate "$debian" "$newest" --cpu x86-64-v2 --fail-on-regression 100 &>log; }
 
 echo "One slot of the tiny kernel with ten loads, and the defaults of each measure"
-compare timed counted
+compare timed counted bare
 echo "Verdicts on two tiny kernels and ten loads"
 compare tiny
 echo "The gate, from Debian's 6.12 to its newest kernel"

@@ -57,9 +57,9 @@ mean() { jq ".metrics[] | select(.name == \"$1\") | .variants[$2].mean" report.j
 }
 
 @test "page faults belong to the load, and the timer does not" {
-	bootvet explain out --variant twin --metric fork --format folded >folded
-	grep -q '^fork;asm_exc_page_fault;exc_page_fault;.*handle_mm_fault [1-9][0-9]* [1-9][0-9]*$' folded
-	run -1 grep 'asm_sysvec\|asm_common_interrupt\|kthread;' folded
+	bootvet explain out --variant twin --metric fork --format folded >stacks
+	grep -q '^fork;asm_exc_page_fault;exc_page_fault;.*handle_mm_fault [1-9][0-9]* [1-9][0-9]*$' stacks
+	run -1 grep 'asm_sysvec\|asm_common_interrupt\|kthread;' stacks
 	jq -e '.metrics[] | select(.name == "fork") | .apart.baseline < .baseline / 10' v3.json
 }
 

@@ -14,7 +14,7 @@ uint64_t case_divide(const struct load_run *run, uint64_t *parts)
 {
 	const uint64_t rounds = MAX(1, (uint64_t)((double)run->part->rounds * run->options->work));
 
-	*parts = MIN(*parts, rounds);
+	*parts = MAX(1, MIN(*parts, rounds));
 	return (rounds + *parts / 2) / *parts;
 }
 

@@ -25,10 +25,18 @@ static bool misses_in(uint64_t set[WAYS], uint64_t tag)
 void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
 {
 	static uint64_t cache[CACHE_SETS][WAYS], tlb[TLB_SETS][WAYS];
-	uint64_t last = address + bytes - 1;
+	static uint64_t latest;
 
-	for (uint64_t line = address >> LINE_BITS; line <= last >> LINE_BITS; line++)
+	/* The line and the page of the latest fetch are first in their sets already. */
+	for (uint64_t line = address >> LINE_BITS; line <= (address + bytes - 1) >> LINE_BITS;
+	     line++) {
+		const uint64_t page = line >> (PAGE_BITS - LINE_BITS);
+
+		if (line == latest)
+			continue;
 		misses->cache += misses_in(cache[line % CACHE_SETS], line);
-	for (uint64_t page = address >> PAGE_BITS; page <= last >> PAGE_BITS; page++)
-		misses->tlb += misses_in(tlb[page % TLB_SETS], page);
+		if (page != latest >> (PAGE_BITS - LINE_BITS))
+			misses->tlb += misses_in(tlb[page % TLB_SETS], page);
+		latest = line;
+	}
 }

@@ -23,8 +23,10 @@
 
 struct block {
 	uint64_t address;
-	uint64_t last;	    /* the address of its last instruction */
-	uint64_t boot_runs; /* until the init */
+	uint64_t last; /* the address of its last instruction */
+	/* Its latest runs, which had one call stack and are not yet in the table. */
+	uint64_t node, runs;
+	struct call_site site; /* if it ends with a call */
 	uint32_t instructions, bytes;
 	bool repeats; /* it starts with a string instruction that has a REP prefix */
 	bool saves_registers;
@@ -54,7 +56,7 @@ static uint64_t last_run;	    /* the address of the kernel's latest instruction 
 static const struct block *jumping; /* the latest block, until its call or return is taken */
 static struct table runs;	    /* by node and block */
 static struct misses misses;
-static uint32_t tag;
+static uint32_t tag = COUNT_BOOT_TAG;
 
 /* QEMU refuses a plugin whose version is below its oldest, and the host has asked which that is. */
 __attribute__((constructor)) static void declare_version(void)
@@ -63,6 +65,14 @@ __attribute__((constructor)) static void declare_version(void)
 
 	if (wanted)
 		qemu_plugin_version = (int)strtol(wanted, NULL, 10);
+}
+
+static void settle_runs(struct block *block)
+{
+	if (block->runs)
+		*table_at(&runs, block->node, (uintptr_t)block) += block->runs;
+	block->runs = 0;
+	block->node = current_node;
 }
 
 static void on_block(unsigned int cpu, void *data)
@@ -77,13 +87,15 @@ static void on_block(unsigned int cpu, void *data)
 	if (again)
 		return;
 	if (state == BOOTING) {
-		block->boot_runs++;
+		block->runs++;
 		return;
 	}
 	if (block->saves_registers)
 		stack_move_return(SAVED_REGISTER_BYTES);
 	if (state == COUNTING) {
-		++*table_at(&runs, current_node, (uintptr_t)block);
+		if (block->node != current_node)
+			settle_runs(block);
+		block->runs++;
 		caches_fetch(block->address, block->bytes, &misses);
 		if (wants_branches)
 			branches_enter(block->address, block->last, block->bytes);
@@ -110,11 +122,11 @@ static bool take_jump(const struct block *block)
 
 static void on_call(unsigned int cpu, uint32_t access, uint64_t address, void *data)
 {
-	const struct block *block = data;
+	struct block *block = data;
 
 	(void)cpu;
 	if (qemu_plugin_mem_is_store(access) && take_jump(block))
-		stack_call(block->last, address);
+		stack_call(&block->site, address);
 }
 
 static void on_return(unsigned int cpu, uint32_t access, uint64_t address, void *data)
@@ -125,38 +137,28 @@ static void on_return(unsigned int cpu, uint32_t access, uint64_t address, void 
 		stack_return(address);
 }
 
-static void print_block(uint64_t node, const struct block *block, uint64_t count)
+static void settle_all_runs(void)
 {
-	fprintf(out, "block %" PRIx64 " %" PRIx64 " %x %" PRIx64 "\n", node, block->address,
-		block->bytes, count * block->instructions);
-}
-
-static void end_window(void)
-{
-	fprintf(out, "window %x %" PRIx64 " %" PRIx64 "\n", tag, misses.cache, misses.tlb);
-	fflush(out);
-}
-
-static void close_boot(void)
-{
-	for (const struct block *block = newest; block; block = block->older)
-		if (block->boot_runs)
-			print_block(COUNT_NODE_USER, block, block->boot_runs);
-	tag = COUNT_BOOT_TAG;
-	end_window();
-	state = WAITING;
+	for (struct block *block = newest; block; block = block->older)
+		if (block->runs)
+			settle_runs(block);
 }
 
 static void close_window(void)
 {
+	settle_all_runs();
 	stack_print_nodes(out);
-	for (size_t i = 0; i < runs.size; i++)
-		if (runs.rows[i].second)
-			// NOLINTNEXTLINE(performance-no-int-to-ptr)
-			print_block(runs.rows[i].first, (const struct block *)runs.rows[i].second,
-				    runs.rows[i].value);
+	for (const struct table_row *row = runs.rows; row < runs.rows + runs.size; row++) {
+		// NOLINTNEXTLINE(performance-no-int-to-ptr)
+		const struct block *block = (const struct block *)row->second;
+
+		if (block)
+			fprintf(out, "block %" PRIx64 " %" PRIx64 " %x %" PRIx64 "\n", row->first,
+				block->address, block->bytes, row->value * block->instructions);
+	}
 	branches_print(out);
-	end_window();
+	fprintf(out, "window %x %" PRIx64 " %" PRIx64 "\n", tag, misses.cache, misses.tlb);
+	fflush(out);
 }
 
 static void on_signal(unsigned int cpu, void *data)
@@ -165,9 +167,12 @@ static void on_signal(unsigned int cpu, void *data)
 
 	(void)cpu;
 	if (state == BOOTING) {
-		if (signal == COUNT_BOOTED)
-			close_boot();
+		if (signal == COUNT_BOOTED) {
+			close_window();
+			state = WAITING;
+		}
 	} else if (signal == COUNT_OPEN) {
+		settle_all_runs();
 		table_clear(&runs);
 		branches_clear();
 		misses = (struct misses){ 0 };
@@ -236,6 +241,7 @@ static void watch_kernel_block(struct qemu_plugin_tb *tb, size_t count)
 	code = last.opcode;
 	block->address = qemu_plugin_insn_vaddr(first.handle);
 	block->last = qemu_plugin_insn_vaddr(last.handle);
+	block->site = (struct call_site){ .address = block->last };
 	block->instructions = (uint32_t)count;
 	block->bytes =
 		(uint32_t)(block->last + qemu_plugin_insn_size(last.handle) - block->address);

@@ -25,8 +25,13 @@ void *allocate(size_t count, size_t size);
 
 extern uint64_t current_node;
 
+/* It remembers where its latest call led, since the next one mostly has the same caller. */
+struct call_site {
+	uint64_t address, caller, callee;
+};
+
 /* slot is where the return address lies on the guest's stack. */
-void stack_call(uint64_t site, uint64_t slot);
+void stack_call(struct call_site *site, uint64_t slot);
 /* The latest call will return through a slot that lies so many bytes lower. */
 void stack_move_return(uint64_t bytes);
 void stack_return(uint64_t slot);

@@ -8,20 +8,40 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#define PAGE_BYTES 4096
+
 uint64_t current_node;
 
-static struct table children, callers;
+static struct table children, stack_pages;
 static uint64_t latest_slot;
 static uint64_t last_node = COUNT_NODE_OTHER, last_printed = COUNT_NODE_OTHER;
 
-void stack_call(uint64_t site, uint64_t slot)
+/* Kernel stacks are few and dense, so one lookup finds a whole page of slots. */
+static uint64_t *caller_at(uint64_t slot)
 {
-	uint64_t *child = table_at(&children, current_node, site);
+	static uint64_t page = UINT64_MAX, *callers;
 
-	if (!*child)
-		*child = ++last_node;
-	*table_at(&callers, 0, slot) = current_node + 1;
-	current_node = *child;
+	if (slot / PAGE_BYTES != page) {
+		uint64_t *row = table_at(&stack_pages, 0, (page = slot / PAGE_BYTES) + 1);
+
+		if (!*row)
+			*row = (uintptr_t)allocate(PAGE_BYTES / sizeof(slot), sizeof(*callers));
+		callers = (uint64_t *)*row; // NOLINT(performance-no-int-to-ptr)
+	}
+	return &callers[slot % PAGE_BYTES / sizeof(slot)];
+}
+
+void stack_call(struct call_site *site, uint64_t slot)
+{
+	if (!site->callee || site->caller != current_node) {
+		uint64_t *child = table_at(&children, current_node, site->address);
+
+		if (!*child)
+			*child = ++last_node;
+		*site = (struct call_site){ site->address, current_node, *child };
+	}
+	*caller_at(slot) = current_node + 1;
+	current_node = site->callee;
 	latest_slot = slot;
 }
 
@@ -31,15 +51,15 @@ void stack_move_return(uint64_t bytes)
 
 	if (!latest_slot)
 		return;
-	from = table_at(&callers, 0, latest_slot);
+	from = caller_at(latest_slot);
 	caller = *from;
 	*from = 0;
-	*table_at(&callers, 0, latest_slot - bytes) = caller;
+	*caller_at(latest_slot - bytes) = caller;
 }
 
 void stack_return(uint64_t slot)
 {
-	uint64_t *caller = table_at(&callers, 0, slot);
+	uint64_t *caller = caller_at(slot);
 
 	/* A new task, or one that slept since the boot, returns through a slot that we never saw.
 	 */

@@ -97,7 +97,7 @@ calls() {
 	refused 'say where the profile goes' log
 	refused 'one of the inputs' log -o ./log
 	refused 'a folder or a device' log -o . --vmlinux vmlinux
-	refused 'write autofdo or propeller' log -o k --format bolt
+	refused 'write autofdo, propeller or bolt' log -o k --format gcov
 	refused 'no branch samples of a variant "x"' log -o k --variant x
 	refused 'no x86-64 ELF file' log -o k --vmlinux records
 	llvm-objcopy-19 --strip-debug --remove-section .llvm_bb_addr_map vmlinux

@@ -12,15 +12,13 @@ load ../boot/sweep
 		a/kernel/sys.c >b/kernel/sys.c
 	run -1 diff -u a/kernel/sys.c b/kernel/sys.c
 	echo "$output" >seven.patch
-	mkdir linux
-	tar -xf "$(linux_tarball)" -C linux --strip-components=1
-	cat >s.ini <<'END'
+	cat >s.ini <<END
 [sweep]
 loads = syscall open fork exec mmap pipe
 [variant plain]
 kernel = generic/bzImage
 [variant planted]
-source = linux
+source = $(linux_tarball)
 config = generic/config
 patches = seven.patch
 END

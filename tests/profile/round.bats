@@ -4,13 +4,7 @@
 
 load ../common
 
-setup_file() {
-	cd "$BATS_FILE_TMPDIR" || return
-	export PROFILE_TREE=${PROFILE_TREE:-$(debian_linux newest)/linux.tar.xz}
-	build plain 'profile = autofdo'
-}
-
-setup() { cd "$BATS_FILE_TMPDIR" || return; }
+setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
 heading() { printf '%s\n' '[sweep]' 'loads = syscall open fork exec mmap pipe'; }
 
@@ -27,11 +21,11 @@ build() {
 
 built() { jq -r ".variants[0].$2" "$1.json"; }
 
-# compare NAME: leaves NAME.explained.
+# compare NAME PLAIN_KERNEL: leaves NAME.explained.
 compare() {
 	{
 		heading
-		printf '%s\n' '[variant plain]' "kernel = $(built plain kernel)" "[variant $1]" "kernel = $(built "$1" kernel)"
+		printf '%s\n' '[variant plain]' "kernel = $2" "[variant $1]" "kernel = $(built "$1" kernel)"
 	} >both.ini
 	bootvet run both.ini -o both --force --measure count --json >both.json
 	same 'ok ok ok ok ok' "$(statuses both.json)"
@@ -46,23 +40,33 @@ compare() {
 fork_has_fewer() { jq -e ".metrics[] | select(.name == \"fork\").$2 | .variant < .baseline" "$1.explained"; }
 
 @test "AutoFDO and then Propeller give kernels that follow their profiles" {
+	PROFILE_TREE=${PROFILE_TREE:-$(debian_linux newest)/linux.tar.xz}
+	build plain 'profile = autofdo'
 	bootvet profile plain -o kernel.afdo
 	holds "$(llvm-profdata-19 merge --sample --text kernel.afdo | grep '^copy_process')" copy_process
 	build autofdo 'autofdo = kernel.afdo' 'profile = propeller'
 	holds "$(built autofdo flags)" -fprofile-sample-use=kernel.afdo
-	compare autofdo
+	compare autofdo "$(built plain kernel)"
 	fork_has_fewer autofdo lines
 
 	bootvet profile autofdo -o kernel
 	build propeller 'autofdo = kernel.afdo' 'propeller = kernel'
 	holds "$(llvm-nm-19 "$(built propeller vmlinux)" | grep copy_process)" copy_process.cold
-	compare propeller
+	compare propeller "$(built plain kernel)"
 	fork_has_fewer propeller pages
 }
 
+# On the test kernel's Linux 6.12, since BOLT crashes on a small Linux 7.2.
 @test "BOLT gives a kernel that follows its profile" {
-	bootvet profile plain -o kernel.bolt --format bolt
-	build bolt 'options = AUTOFDO_CLANG=y KALLSYMS=y' "$(grep '^post_link = llvm-bolt' "$TOP/docs/build.md")"
-	compare bolt
+	{
+		heading
+		printf '%s\n' 'boots = 1' '[variant train]' "kernel = $(generic_kernel)/bzImage" 'profile = bolt'
+	} >train.ini
+	bootvet run train.ini -o train --measure count
+	bootvet profile train -o kernel.bolt --vmlinux "$(generic_kernel)/vmlinux"
+	printf '%s\n' '[variant bolt]' "source = $(linux_tarball)" "config = $(generic_kernel)/config" \
+		"$(grep '^post_link = llvm-bolt' "$TOP/docs/build.md")" >bolt.ini
+	bootvet build bolt.ini --json >bolt.json
+	compare bolt "$(generic_kernel)/bzImage"
 	fork_has_fewer bolt lines
 }

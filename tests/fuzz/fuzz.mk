@@ -29,6 +29,10 @@ SANITIZED_BUILD := B=$(SANITIZED) CC=clang CFLAGS="-O1 -gline-tables-only -fno-o
 COVERED := $(B)/covered
 COVERED_BUILD := B=$(COVERED) CC=clang CFLAGS="-fprofile-instr-generate -fcoverage-mapping"
 
+# Under the sanitizers these simulations take four minutes. SLOW_TO_SANITIZE= brings them in.
+SLOW_TO_SANITIZE ?= test_report_across test_report_simulation test_search_simulation
+SANITIZED_TESTS = $(filter-out $(SLOW_TO_SANITIZE),$(notdir $(UNIT_TESTS)))
+
 .PHONY: test-sanitized fuzz fuzz-seeds fuzz-coverage
 
 fuzz-seeds:
@@ -38,8 +42,8 @@ fuzz-seeds:
 	@tests/fuzz/seeds.sh $(B) $(FUZZ_TARGETS)
 
 test-sanitized: fuzz-seeds
-	@$(MAKE) $(AGAIN) $(SANITIZED_BUILD) $(UNIT_TESTS:$(B)/%=$(SANITIZED)/%)
-	@BUILD=$(SANITIZED) tests/sanitized.sh $(wildcard tests/unit/test_*.c) tests/fuzz/seeds.bats
+	@$(MAKE) $(AGAIN) $(SANITIZED_BUILD) $(SANITIZED_TESTS:%=$(SANITIZED)/tests/%)
+	@BUILD=$(SANITIZED) tests/sanitized.sh $(SANITIZED_TESTS:%=tests/unit/%.c) tests/fuzz/seeds.bats
 
 fuzz: fuzz-seeds
 	@tests/fuzz/run.sh $(B) $(FUZZ_SECONDS) $(FUZZ_TARGETS)

@@ -8,12 +8,11 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
 heading() { printf '%s\n' '[sweep]' 'loads = syscall open fork exec mmap pipe'; }
 
-# build NAME LINE...: builds a kernel with those lines, and counts it into the folder NAME.
+# build NAME LINE...: builds a kernel with those lines and the common ones, and counts it into the folder NAME.
 build() {
 	{
 		heading
-		printf '%s\n' 'boots = 1' "[variant $1]" "source = $PROFILE_TREE" 'compiler = clang-19' \
-			"config = tinyconfig $TOP/tests/profile/small.config" "${@:2}"
+		printf '%s\n' 'boots = 1' "[variant $1]" "source = $PROFILE_TREE" "${common[@]}" "${@:2}"
 	} >"$1.ini"
 	bootvet build "$1.ini" --json >"$1.json"
 	bootvet run "$1.ini" -o "$1" --measure count
@@ -41,6 +40,7 @@ fork_has_fewer() { jq -e ".metrics[] | select(.name == \"fork\").$2 | .variant <
 
 @test "AutoFDO and then Propeller give kernels that follow their profiles" {
 	PROFILE_TREE=${PROFILE_TREE:-$(debian_linux newest)/linux.tar.xz}
+	common=('compiler = clang-19' "config = tinyconfig $TOP/tests/profile/small.config")
 	build plain 'profile = autofdo'
 	bootvet profile plain -o kernel.afdo
 	holds "$(llvm-profdata-19 merge --sample --text kernel.afdo | grep '^copy_process')" copy_process
@@ -58,15 +58,11 @@ fork_has_fewer() { jq -e ".metrics[] | select(.name == \"fork\").$2 | .variant <
 
 # On the test kernel's Linux 6.12, since BOLT crashes on a small Linux 7.2.
 @test "BOLT gives a kernel that follows its profile" {
-	{
-		heading
-		printf '%s\n' 'boots = 1' '[variant train]' "kernel = $(generic_kernel)/bzImage" 'profile = bolt'
-	} >train.ini
-	bootvet run train.ini -o train --measure count
-	bootvet profile train -o kernel.bolt --vmlinux "$(generic_kernel)/vmlinux"
-	printf '%s\n' '[variant bolt]' "source = $(linux_tarball)" "config = $(generic_kernel)/config" \
-		"$(grep '^post_link = llvm-bolt' "$TOP/docs/build.md")" >bolt.ini
-	bootvet build bolt.ini --json >bolt.json
-	compare bolt "$(generic_kernel)/bzImage"
+	PROFILE_TREE=$(linux_tarball)
+	common=('compiler = gcc' "config = $(generic_kernel)/config" 'options = RANDOMIZE_BASE=n')
+	build plain 'profile = bolt'
+	bootvet profile plain -o kernel.bolt
+	build bolt 'profile = bolt' "$(grep '^post_link = llvm-bolt' "$TOP/docs/build.md")"
+	compare bolt "$(built plain kernel)"
 	fork_has_fewer bolt lines
 }

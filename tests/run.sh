@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: tests/run.sh [FILE...]
 #
-# Runs test files (tests/unit/test_*.c as built, tests/*/*.bats), one a core, and sums them up.
+# Runs test files (tests/unit/test_*.c as built, tests/*/*.bats), and sums them up. It runs one more
+# than there are cores, because several spend their time waiting for a guest's timeout.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 BUILD=$(realpath "${BUILD:-build}")
@@ -45,7 +46,7 @@ while IFS= read -r line; do
 	'ok '[0-9]*) passed=$((passed + 1)) ;;
 	'not ok '[0-9]*) failures+=("$line") ;;
 	esac
-done < <(printf '%s\0' "$@" | xargs -0 -n 1 -P "${JOBS:-$(nproc)}" "$0" --one ||
+done < <(printf '%s\0' "$@" | xargs -0 -n 1 -P "${JOBS:-$(($(nproc) + 1))}" "$0" --one ||
 	echo 'not ok 0 the run was cut short')
 
 printf '%s\n' '' "${failures[@]}"

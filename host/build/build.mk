@@ -20,4 +20,4 @@ test-build:
 # Configures some fifty kernels, and compiles none. The newer source is a tarball or a tree.
 .PHONY: test-fragments
 test-fragments:
-	@$(MAKE) --no-print-directory test TESTS=tests/ready/fragments.bats
+	@$(MAKE) --no-print-directory test TESTS="tests/ready/fragments.bats tests/ready/trimming.bats"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The shipped fragments and the keys of the ready sweeps, as far as the config step.
+# The keys of the ready sweeps, as far as the config step.
 
 load ../common
 
@@ -14,23 +14,6 @@ configure() {
 	printf '%s\n' '[variant v]' 'source = linux.tar.xz' 'config = tinyconfig tiny' "${@:2}" >s.ini
 	bootvet build s.ini --config-only --json >out 2>err || status=$?
 	same "$1" $status || { cat out err >&2 && false; }
-}
-
-@test "every shipped fragment takes effect on Debian's config, alone and with all the others" {
-	sed -e 's/^source = .*/source = linux.tar.xz/' \
-		-e "s|^config = .*|config = $(debian_linux 6.12)/config.xz|" \
-		-e '/^config = /a options = DEBUG_INFO_BTF=n RUST=n GCC_PLUGINS=n' \
-		"$BUILD/sweeps/trimming.ini" >s.ini
-	printf '%s\n' '[variant all]' 'from = trim' 'ablation = none' >>s.ini
-	bootvet build s.ini --config-only --json >out || { jq -r '.variants[].reason' out >&2 && false; }
-
-	shipped=$(basename -s .config "$TOP"/configs/fragments/* | sort)
-	same "$shipped" "$(jq -r '.variants[:-1][].fragments[] | select(.effect).name' out | sort)"
-	same "$shipped" "$(jq -r '.variants[-1].fragments[] | select(.effect).name' out | sort)"
-	# No symbol is misspelt, and no fragment undoes another.
-	same '' "$(jq -r '.variants[] | .notes[], .cautions[]' out | grep -e "doesn't have" -e overrides)"
-	same 'no-mitigations no-lsm no-memcg no-hardening no-vmap-stack no-tracing' \
-		"$(jq -r '.variants[-1].fragments[] | select(.lowers_security).name' out | xargs)"
 }
 
 @test "idle_table patches a real tree, and refuses a model that has a table" {

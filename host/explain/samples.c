@@ -61,21 +61,14 @@ static void add_boot(json_t *costs, const char *record)
 		add_function(metric, THE_REST, (double)rest, weight);
 }
 
-static bool is_excluded(const struct slot *slot)
-{
-	for (size_t i = 0; i < slot->records.count; i++)
-		if (record_is(slot->records.items[i], "exclude"))
-			return true;
-	return false;
-}
-
 json_t *sampled_costs(const struct results *results, uint32_t variant)
 {
 	json_t *costs = json_pack("{s{}}", "metrics");
 
 	for (const struct slot *slot = results->slots; slot < results->slots + results->slot_count;
 	     slot++) {
-		const bool wanted = slot->variant == variant && !is_excluded(slot);
+		const bool wanted =
+			slot->variant == variant && !find_record(&slot->records, "exclude");
 
 		for (size_t i = 0; wanted && i < slot->records.count; i++)
 			if (record_is(slot->records.items[i], "samples"))

@@ -4,9 +4,6 @@
 #include "lib/count.h"
 #include "lib/frame.h"
 #include "lib/io.h"
-#include "lib/number.h"
-
-#define LARGEST_LOG (256 * MIB)
 
 struct joining {
 	const struct candidate *candidate;
@@ -31,10 +28,9 @@ static bool read_frame(const struct joining *joining, const char *line, struct f
 
 static uint64_t number_in(const char *record, const char *key)
 {
-	auto_free char *text = record_dup(record, key);
 	uint64_t number = 0;
 
-	parse_u64(text ? text : "", &number);
+	record_get_u64(record, key, &number);
 	return number;
 }
 

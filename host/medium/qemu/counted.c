@@ -16,7 +16,6 @@
 #include <sys/sysinfo.h>
 #include <sys/wait.h>
 
-#define LARGEST_LOG (256 * MIB)
 /* As the skip table has it. */
 #define TRIES_OF_A_DEAD_VARIANT 2
 

@@ -154,6 +154,8 @@ int session_end_slot(struct runner *runner, uint32_t slot, const struct boot_eve
 
 /* In the bundle's scratch folder: where its kernels and archives are staged. */
 #define COUNTED_FILES "counted"
+/* Of one slot. */
+#define LARGEST_LOG (256 * MIB)
 
 int counted_run(struct runner *runner);
 /* In a process of its own. Leaves the slot's "log", and for a variant's first its costs, "json". */

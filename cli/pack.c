@@ -22,9 +22,9 @@ static void print_json(const struct bundle *bundle, const char *path)
 					      json_pack("{soso}", "variant",
 							json_text(plan->variants[i].name), "reason",
 							json_text(plan->variants[i].rejected)));
-	json_print(stdout, json_pack("{sososssssoso}", "image", json_text(path), "sweep",
+	json_print(stdout, json_pack("{sososssssososo}", "image", json_text(path), "sweep",
 				     json_text(plan->name), "id", id, "loader", plan->loader,
-				     "slots", slots, "rejected", rejected));
+				     "slots", slots, "rejected", rejected, "home", bundle_home_json(bundle)));
 }
 
 static void print_text(const struct bundle *bundle, const char *path)
@@ -41,6 +41,7 @@ static void print_text(const struct bundle *bundle, const char *path)
 	for (uint32_t i = 0; i < plan->variant_count; i++)
 		if (plan->variants[i].rejected)
 			printf("  rejected  %s\n", plan->variants[i].name);
+	bundle_print_home(stdout, bundle);
 }
 
 static enum exit_status pack(const char *path, const struct pack_options *options, bool json)
@@ -69,6 +70,8 @@ static enum exit_status pack_main(const struct command *command, int argc, char 
 		{ "cpu", 0, "CPU",
 		  "check the kernels against it now: host, a -march name or a file",
 		  .value = &options.cpu },
+		{ "target", 0, "DIR", "what \"bootvet describe\" wrote on that machine, or host",
+		  .value = &options.target },
 		{ "force", 0, NULL, "replace one that holds results", .flag = &options.force },
 		{ "json", 0, NULL, "print the plan as JSON", .flag = &json },
 		{ 0 },

@@ -37,6 +37,11 @@ void console_open(void)
 		screen = open("/dev/tty0", flags);
 }
 
+bool console_has_own_screen(void)
+{
+	return screen >= 0;
+}
+
 static void put(int *fd, const char *text, size_t size)
 {
 	uint64_t deadline = now_ns() + PATIENCE;

@@ -10,13 +10,13 @@ static int keyboards[KEYBOARDS] = { -1, -1 };
 static bool stopped;
 
 /* By name, since a keyboard may show up on its bus long after the disks. */
-static void load_usb_drivers(void)
+void keyboard_load_drivers(void)
 {
 	auto_strlist struct strlist drivers = { 0 };
 
-	if (access("/sys/bus/usb/devices/usb1", F_OK))
-		return;
-	strlist_split(&drivers, KEYBOARD_MODULES, " ");
+	strlist_split(&drivers, PS2_MODULES, " ");
+	if (!access("/sys/bus/usb/devices/usb1", F_OK))
+		strlist_split(&drivers, KEYBOARD_MODULES, " ");
 	for (size_t i = 0; i < drivers.count; i++)
 		modules_load(drivers.items[i]);
 }
@@ -25,7 +25,7 @@ void keyboard_open(void)
 {
 	static const char *const paths[KEYBOARDS] = { "/dev/console", "/dev/tty0" };
 
-	load_usb_drivers();
+	keyboard_load_drivers();
 	for (size_t i = 0; i < KEYBOARDS; i++) {
 		struct termios mode;
 

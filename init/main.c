@@ -26,25 +26,9 @@ __attribute__((noreturn)) static void leave(const struct boot *boot, enum slot_e
 		pause();
 }
 
-static void rescue_shell(void)
-{
-	pid_t shell = child_fork();
-
-	if (shell == 0) {
-		modules_load_for_devices();
-		console_say("this is the rescue shell; \"exit\" goes on with the slot");
-		child_reset();
-		setsid();
-		execl(IMAGE_BUSYBOX, "cttyhack", "sh", NULL);
-		console_say("the image has no shell");
-		_exit(1);
-	}
-	while (shell > 0 && child_wait(shell, -1, UINT64_MAX, NULL) != CHILD_ENDED)
-		;
-}
-
 static enum slot_exit supervise_slot(const struct boot *boot)
 {
+	const uint64_t grace = GRACE + watchdog_rehearsal_time(boot);
 	pid_t slot = child_fork();
 	enum child_event event;
 	int status = 0;
@@ -55,7 +39,7 @@ static enum slot_exit supervise_slot(const struct boot *boot)
 		slot_last_word(boot, "crashed", "the init could not fork");
 		return LEAVE_REBOOT;
 	}
-	while ((event = child_wait(slot, -1, boot->deadline + GRACE, &status)) == CHILD_STOP_ASKED)
+	while ((event = child_wait(slot, -1, boot->deadline + grace, &status)) == CHILD_STOP_ASKED)
 		kill(slot, SIGINT);
 
 	if (event == CHILD_LATE)

@@ -1,4 +1,5 @@
 #include "init/private.h"
+#include "lib/home.h"
 #include "lib/io.h"
 #include "lib/strlist.h"
 
@@ -10,11 +11,11 @@ static char first_failure[160];
 
 static struct kmod_ctx *context(void)
 {
-	static const char *const no_configuration[] = { NULL };
+	static const char *const configuration[] = { LATE_MODULES_PATH, NULL };
 	static struct kmod_ctx *kmod;
 
 	if (!kmod) {
-		kmod = kmod_new(NULL, no_configuration);
+		kmod = kmod_new(NULL, configuration);
 		if (kmod)
 			kmod_load_resources(kmod);
 	}

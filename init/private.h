@@ -78,6 +78,8 @@ enum child_event child_wait(pid_t child, int fd, uint64_t deadline, int *status)
  */
 
 void console_open(void);
+/* Whether there is a screen that is not the console. */
+bool console_has_own_screen(void);
 /* A line for a person, which also goes to the screen when the console is a serial port. */
 void console_say(const char *format, ...) PRINTF(1, 2);
 void console_frame(const struct frame *frame);
@@ -162,6 +164,7 @@ bool kexec_commit(const struct record_queue *queue, uint32_t slot);
 #define STOP_KEY_NAME "Ctrl-C"
 #define KEYBOARDS 2
 
+void keyboard_load_drivers(void);
 void keyboard_open(void);
 /* Sets what to wait for. Until keyboard_open(), that is nothing. */
 void keyboard_watch(struct pollfd watched[KEYBOARDS]);
@@ -275,6 +278,16 @@ void progress_show(const struct boot *boot, struct origin origin);
 void pstore_collect(struct record_queue *queue, struct origin origin);
 
 /*
+ * rescue.c
+ *
+ * The rescue shell, on the console and on the screen. It returns when either has ended.
+ */
+
+#define FIRST_TERMINAL "/dev/tty1"
+
+void rescue_shell(void);
+
+/*
  * slot.c
  *
  * The work of one boot: find the store, run the steps, say how it ended.
@@ -326,6 +339,12 @@ void watchdog_prove(struct record_queue *queue);
 void watchdog_feed(void);
 /* Feeds it if that is due. Returns the earlier of the deadline and the next feeding. */
 uint64_t watchdog_tend(uint64_t deadline);
+/* How long the rehearsal may take; 0 unless the sweep asks for one and this is its last slot. */
+uint64_t watchdog_rehearsal_time(const struct boot *boot);
+/* Stops feeding the hardware's. Returns if no reset comes. */
+void watchdog_rehearse(struct record_queue *queue);
+/* Stops the one that no loader will. */
+void watchdog_stop_spare(void);
 void watchdog_stop(void);
 
 /*

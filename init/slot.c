@@ -204,13 +204,17 @@ static enum slot_exit finish(struct record_queue *queue, const struct ending *en
 	if (keyboard_stopped())
 		stop_sweep(queue);
 	klog_finish(queue);
+	if (streq(ending->status, "ok") && !keyboard_stopped())
+		watchdog_rehearse(queue);
 	/* A slot that went wrong may have left the hardware in any state. */
 	if (streq(ending->status, "ok"))
 		next = kexec_load_next(queue);
 	format_end(&record, ending->status, ending->reason);
 	record_queue_add(queue, record.text);
 	record_queue_flush(queue);
-	if (!queue->boot->armed)
+	if (queue->boot->armed)
+		watchdog_stop_spare();
+	else
 		watchdog_stop();
 	return next && kexec_commit(queue, next) ? LEAVE_KEXEC : LEAVE_REBOOT;
 }

@@ -18,6 +18,8 @@
 #define LOCKUP_DETECTORS "/proc/sys/kernel/watchdog"
 /* The time left comes in whole seconds, from ticks of 0.6 s or 1 s. */
 #define PROOF_TIME (2500 * NS_PER_MS)
+/* A TCO timer resets only when it has run out twice. */
+#define REHEARSAL_SECONDS(timeout) (2 * (timeout) + 10)
 #define PROOF_INTERVAL (20 * NS_PER_MS)
 
 struct dog {
@@ -28,10 +30,10 @@ struct dog {
 };
 
 static struct dog dogs[MOST_WATCHDOGS];
-static const struct dog *hard, *soft;
+static const struct dog *hard, *spare, *soft;
 static int wanted_timeout;
 static int left_when_fed = -1; /* of the hardware's; -1 if it doesn't tell */
-static bool counts;
+static bool counts, starving;
 static uint64_t interval = UINT64_MAX, due = UINT64_MAX;
 
 /* musl's ioctl() takes the request as an int, which these don't fit. */
@@ -58,7 +60,7 @@ void watchdog_feed(void)
 {
 	look_at_count();
 	for (size_t i = 0; i < MOST_WATCHDOGS; i++)
-		if (dogs[i].open)
+		if (dogs[i].open && !(starving && (&dogs[i] == hard || &dogs[i] == spare)))
 			ask(&dogs[i], WDIOC_KEEPALIVE, NULL);
 	left_when_fed = time_left();
 	due = interval == UINT64_MAX ? UINT64_MAX : now_ns() + interval;
@@ -122,6 +124,8 @@ static void adopt(struct dog *dog)
 	ask(dog, WDIOC_GETSUPPORT, &dog->info);
 	if (!hard && is_trusted(identity))
 		hard = dog;
+	else if (streq(identity, SPARE_WATCHDOG_MODULE))
+		spare = dog;
 	else if (streq(identity, SOFT_IDENTITY))
 		soft = dog;
 	else if (ask(dog, WDIOC_SETOPTIONS, &(int){ WDIOS_DISABLECARD }))
@@ -164,16 +168,18 @@ void watchdog_start(const struct boot *boot)
 	for (size_t i = 0; i < drivers.count && !hard; i++)
 		if (!modules_load(drivers.items[i]))
 			open_new_ones();
+	if (!modules_load(SPARE_WATCHDOG_MODULE))
+		open_new_ones();
 	if (!hard)
 		start_soft();
 }
 
 /* They take a performance counter, and wake every CPU every few seconds. */
-static const char *settle_lockup_detectors(void)
+static const char *settle_lockup_detectors(bool trusted)
 {
 	char state[8];
 
-	if (counts)
+	if (trusted)
 		write_value(LOCKUP_DETECTORS, "0");
 	if (read_value(LOCKUP_DETECTORS, state, sizeof(state)))
 		return NULL;
@@ -188,16 +194,18 @@ static void wait_for_count(void)
 	open_new_ones();
 	for (look_at_count(); left_when_fed >= 0 && !counts && ms_until(deadline); look_at_count())
 		sleep_ns(PROOF_INTERVAL);
-	if (!counts)
-		start_soft();
 }
 
 void watchdog_prove(struct record_queue *queue)
 {
 	struct record record;
+	bool trusted;
 
 	if (wanted_timeout)
 		wait_for_count();
+	trusted = counts && !boot_setting(queue->boot, WATCHDOG_NO_RESET_KEY, NULL);
+	if (wanted_timeout && !trusted)
+		start_soft();
 	record_start(&record, "watchdog");
 	if (hard) {
 		record_add(&record, "hardware", (const char *)hard->info.identity);
@@ -206,19 +214,63 @@ void watchdog_prove(struct record_queue *queue)
 			   : left_when_fed < 0 ? "unknown"
 					       : "no");
 	}
+	record_add(&record, "spare", spare ? SPARE_WATCHDOG_MODULE : NULL);
 	record_add(&record, "softdog", soft ? "1" : NULL);
 	if (hard || soft)
 		record_add_u64(&record, "timeout", (uint64_t)(hard ? hard : soft)->timeout);
 	record_add(&record, "armed", queue->boot->armed ? "1" : NULL);
-	record_add(&record, "lockup_detectors", settle_lockup_detectors());
+	record_add(&record, "lockup_detectors", settle_lockup_detectors(trusted));
 	record_queue_add(queue, record.text);
+}
+
+uint64_t watchdog_rehearsal_time(const struct boot *boot)
+{
+	uint32_t seconds = WATCHDOG_DEFAULT_TIMEOUT;
+
+	parse_u32(boot_setting(boot, WATCHDOG_TIMEOUT_KEY, ""), &seconds);
+	return boot->slot == boot->plan.slot_count &&
+			       streq(boot_setting(boot, REHEARSAL_KEY, ""), "on")
+		       ? REHEARSAL_SECONDS(seconds) * NS_PER_S
+		       : 0;
+}
+
+/* The kernel lives on meanwhile, so a watchdog that does nothing costs only the wait. */
+void watchdog_rehearse(struct record_queue *queue)
+{
+	const uint64_t time = watchdog_rehearsal_time(queue->boot);
+
+	if (!time)
+		return;
+	if (!hard && !spare) {
+		record_queue_note(queue, "this kernel drives no hardware watchdog to rehearse with");
+		return;
+	}
+	record_queue_add(queue, "rehearsal");
+	console_say("rehearsing a hang; leave the machine alone for %u s",
+		    (unsigned int)(time / NS_PER_S));
+	record_queue_flush(queue);
+	watchdog_feed();
+	starving = true;
+	if (child_wait(-1, -1, now_ns() + time, NULL) == CHILD_LATE)
+		record_queue_add(queue, "no_reset");
+	starving = false;
+	watchdog_feed();
+}
+
+static void stop(const struct dog *dog)
+{
+	/* Documentation/watchdog/watchdog-api.rst: "magic close" */
+	if (dog && dog->open && !write_all(dog->fd, "V", 1))
+		close(dog->fd);
+}
+
+void watchdog_stop_spare(void)
+{
+	stop(spare);
 }
 
 void watchdog_stop(void)
 {
-	for (size_t i = 0; i < MOST_WATCHDOGS; i++) {
-		/* Documentation/watchdog/watchdog-api.rst: "magic close" */
-		if (dogs[i].open && !write_all(dogs[i].fd, "V", 1))
-			close(dogs[i].fd);
-	}
+	for (size_t i = 0; i < MOST_WATCHDOGS; i++)
+		stop(&dogs[i]);
 }

@@ -7,12 +7,13 @@
 #include "lib/plan.h"
 #include "lib/record.h"
 
-/* The order within a slot. Every probe runs in every slot; loads run when the sweep names them. */
+/* The order within a slot. Loads run when the sweep names them. */
 enum probe_stage {
 	PROBE_GATE,    /* before the store is opened: may this kernel be trusted to write? */
 	PROBE_PREPARE, /* changes the machine for what follows */
 	PROBE_OBSERVE, /* wants a machine that no load has warmed */
 	PROBE_LOAD,
+	PROBE_LAST, /* may leave the machine unfit for measuring */
 };
 
 enum probe_better {
@@ -41,6 +42,7 @@ struct probe {
 	const char *name;
 	const char *summary;
 	enum probe_stage stage;
+	const char *key;     /* if set, it runs only in a sweep that sets this key, and not to 0 */
 	const char *modules; /* to pack and load where the kernel has them, with spaces between */
 	const char *sets;    /* a load's named sets besides "all", with spaces between */
 	/* Returns 0, or what probe_skip() or probe_fail() returned. */

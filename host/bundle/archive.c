@@ -25,12 +25,14 @@ static bool same_list(const struct strlist *a, const struct strlist *b)
 bool archive_same_for(const struct candidate *a, const struct candidate *b)
 {
 	return same_text(a->modules, b->modules) &&
+	       a->variant->keys.home_drivers == b->variant->keys.home_drivers &&
+	       same_list(&a->variant->keys.home_without, &b->variant->keys.home_without) &&
 	       same_list(&a->variant->keys.add_modules, &b->variant->keys.add_modules) &&
 	       same_list(&a->variant->keys.firmware, &b->variant->keys.firmware);
 }
 
 static int stage_modules(const struct bundle *bundle, const struct candidate *candidate,
-			 const char *root)
+			 const struct home *home, struct strlist *drivers, const char *root)
 {
 	const struct variant *variant = candidate->variant;
 	const struct strlist *required = &variant->keys.add_modules;
@@ -45,13 +47,13 @@ static int stage_modules(const struct bundle *bundle, const struct candidate *ca
 	}
 	if (!bundle->target->loader.diskless) {
 		modules_for_disks(&wanted);
-		xsplit(&wanted, PSTORE_MODULE " " KEYBOARD_MODULES, " ");
+		xsplit(&wanted, PSTORE_MODULE " " PS2_MODULES " " KEYBOARD_MODULES, " ");
 	}
-	xsplit(&wanted, WATCHDOG_MODULES " " SOFT_WATCHDOG_MODULE, " ");
+	xsplit(&wanted, WATCHDOG_MODULES " " SPARE_WATCHDOG_MODULE " " SOFT_WATCHDOG_MODULE, " ");
 	netconsole_modules(bundle, &wanted);
-	planner_modules(bundle->sweep, &wanted);
+	planner_modules(bundle, &wanted);
 	return modules_stage(&(struct module_request){ candidate->modules, candidate->release,
-						       &wanted, required },
+						       &wanted, required, home, drivers },
 			     root);
 }
 
@@ -71,13 +73,50 @@ static int stage_firmware_file(const char *path, const char *name, const char *r
 	return err ? err : put_file(copy, data, size);
 }
 
+/* Where both have a file, the kernel takes that in updates/, and a plain one before a packed. */
+static int stage_home_firmware(const struct home *home, const char *folder, const char *root)
+{
+	auto_strlist struct strlist files = { 0 };
+	int err = 0;
+
+	home_list(home, "firmware", "file", &files);
+	for (size_t i = 0; i < files.count && !err; i++) {
+		const char *file = files.items[i];
+		auto_free char *path = xasprintf("%s/%s", folder, file);
+		auto_free char *name = home_firmware_name(file);
+		auto_free char *copy = xasprintf("%s/lib/firmware/%s", root, name);
+		bool update = starts_with(file, "updates/");
+
+		if (update || !is_file(copy))
+			err = stage_firmware_file(path, file + (update ? strlen("updates/") : 0),
+						  root);
+	}
+	return err;
+}
+
+static int stage_drivers(const struct bundle *bundle, const struct candidate *candidate,
+			 const char *root)
+{
+	CLEANUP(home_free) struct home taken = { 0 };
+	auto_strlist struct strlist drivers = { 0 };
+	int err;
+
+	home_records_for(bundle, candidate->variant, &taken.records);
+	err = stage_modules(bundle, candidate, &taken, &drivers, root);
+	message_place(NULL, 0);
+	if (err || !home_gives_drivers(bundle, candidate->variant))
+		return err;
+	err = home_stage(&taken.records, &drivers, root);
+	return err ? err : stage_home_firmware(&taken, bundle->target->home.firmware, root);
+}
+
 int archive_stage(const struct bundle *bundle, const struct candidate *candidate, const char *root)
 {
 	const char *microcode = bundle_microcode(bundle);
 	int err = make_folders(root);
 
 	if (!err)
-		err = stage_modules(bundle, candidate, root);
+		err = stage_drivers(bundle, candidate, root);
 	sweep_place(bundle->sweep, &candidate->variant->section, "firmware");
 	for (size_t i = 0; i < candidate->firmware_files.count && !err; i++)
 		err = stage_firmware_file(candidate->firmware_files.items[i],

@@ -1,6 +1,7 @@
 #include "host/base/base.h"
 #include "host/bundle/bundle.h"
 #include "host/bundle/private.h"
+#include "host/kernel/kernel.h"
 #include "lib/cmdline.h"
 #include "lib/diskless.h"
 #include "lib/netconsole.h"
@@ -38,6 +39,7 @@ void boot_line_compose(const struct bundle *bundle, const struct candidate *cand
 	const char *own = candidate->variant->keys.cmdline;
 	const char *console = bundle_console(bundle);
 	const char *receiver = netconsole_receiver(bundle);
+	auto_free char *home = home_words_for(bundle, candidate->variant);
 	size_t kernel_part = cmdline_kernel_part(own);
 
 	entry->cmdline = xstrdup("quiet ");
@@ -56,6 +58,12 @@ void boot_line_compose(const struct bundle *bundle, const struct candidate *cand
 		xappend(&entry->cmdline, COUNTING_WORDS " ");
 	if (bundle->target->loader.diskless && *receiver)
 		xappend(&entry->cmdline, NETCONSOLE_WORD "=%s ", receiver);
+	/* Without it a panic leaves no text. Home's or the variant's own word may turn it off. */
+	if (candidate->config &&
+	    config_is_built_in(candidate->config, "CONFIG_EFI_VARS_PSTORE_DEFAULT_DISABLE"))
+		xappend(&entry->cmdline, PSTORE_MODULE ".pstore_disable=0 ");
+	if (*home)
+		xappend(&entry->cmdline, "%s ", home);
 	if (kernel_part)
 		xappend(&entry->cmdline, "%.*s%s", (int)kernel_part, own,
 			own[kernel_part] ? "" : " ");
@@ -75,12 +83,15 @@ int boot_line_check(const struct bundle *bundle, const struct candidate *candida
 	const struct variant *variant = candidate->variant;
 	const uint32_t longest = candidate->cmdline_max;
 	const char *own = candidate->variant->keys.cmdline;
+	auto_free char *home = home_words_for(bundle, variant);
 	auto_strlist struct strlist words = { 0 };
 	struct boot_entry entry = { 0 };
 	size_t length, altered = 0;
 
 	boot_line_compose(bundle, candidate, &entry);
 	for (const char *at = own; loader->alters && (at = strpbrk(at, loader->alters)); at++)
+		altered++;
+	for (const char *at = home; loader->alters && (at = strpbrk(at, loader->alters)); at++)
 		altered++;
 	length = strlen(entry.cmdline) + strlen(entry.init_arguments) + altered +
 		 LOADER_CMDLINE_RESERVE + (bundle->target->loader.diskless ? DISKLESS_RESERVE : 0) +
@@ -91,8 +102,9 @@ int boot_line_check(const struct bundle *bundle, const struct candidate *candida
 	sweep_place(bundle->sweep, &variant->section, "cmdline");
 	if (length > longest)
 		return fail("with bootvet's own words, the command line of [variant %s] is longer "
-			    "than the %u characters that its kernel takes; shorten cmdline by %zu",
-			    variant->name, longest, length - longest);
+			    "than the %u characters that its kernel takes; shorten cmdline by %zu%s",
+			    variant->name, longest, length - longest,
+ *home ? ", or name words of home's in home.without" : "");
 	if (altered)
 		warn("%s puts a backslash before each of %s in cmdline, and the kernel will see it",
 		     loader->name, loader->alters);

@@ -5,6 +5,7 @@
 #include "host/bundle/private.h"
 #include "lib/count.h"
 #include "lib/diskless.h"
+#include "lib/home.h"
 #include "lib/netboot.h"
 #include "lib/recovery.h"
 #include "lib/store.h"
@@ -205,10 +206,15 @@ static void describe_target(struct bundle *bundle)
 		section_set(settings, STORE_KEY, NO_STORE);
 	if (target->microcode_revision)
 		section_set(settings, HOME_MICROCODE_KEY, target->microcode_revision);
+	if (target->home.firmware)
+		section_set(settings, HOME_KNOWN_KEY, "1");
 	if (target->place != TARGET_QEMU)
 		return;
 	section_set(settings, "qemu", target->qemu);
 	section_set(settings, "console", QEMU_CONSOLE);
+	/* The host ends every hang there, and would take the reset for a crash. */
+	if (bundle->sweep->keys.rehearsal)
+		section_set(settings, REHEARSAL_KEY, "off");
 	/* The lab's home is out of the guest's reach, and a reset ends QEMU. */
 	if (target->loader.diskless && !target->counts)
 		section_set(settings, IPXE_HOME_KEY, "reboot");
@@ -278,6 +284,7 @@ int bundle_make(struct bundle *bundle, const struct sweep *sweep, const struct t
 	    payloads_check_diskless(sweep, target))
 		return failure();
 	describe_target(bundle);
+	home_check(bundle);
 	watchdog_choose(bundle);
 	err = make_candidates(bundle);
 	if (err)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/build/build.h"
+#include "host/results/results.h"
 #include "host/sweep/sweep.h"
 #include "host/target/target.h"
 #include "lib/diskless.h"
@@ -94,6 +95,7 @@ struct bundle {
 	size_t builds;		      /* how many kernels the cache lacked */
 	struct payloads payloads;
 	struct chip watchdog;	       /* with recipes only if the loader is to carry them out */
+	enum watchdog_proof proof; /* that this machine has given of it */
 	struct sweep_section settings; /* for the plan: they add to [sweep], and override it */
 	char *scratch;
 
@@ -116,6 +118,9 @@ int bundle_stage(struct bundle *bundle, const char *folder);
 const char *bundle_console(const struct bundle *bundle);
 /* The file that the archives start with, or NULL. */
 const char *bundle_microcode(const struct bundle *bundle);
+/* home.c: what the slots take from home, as lines of a summary and as JSON. */
+void bundle_print_home(FILE *out, const struct bundle *bundle);
+json_t *bundle_home_json(const struct bundle *bundle);
 bool bundle_has_rejected(const struct bundle *bundle);
 void bundle_free(struct bundle *bundle);
 
@@ -238,3 +243,17 @@ bool watchdog_has_driver(const struct bundle *bundle, const struct candidate *ca
 bool watchdog_loader_arms(const struct bundle *bundle, const struct candidate *candidate);
 /* Which hangs will be recovered from and which need the power button: lines, in new memory. */
 char *watchdog_explain(const struct bundle *bundle);
+
+/*
+ * proof.c
+ *
+ * What has been seen of this machine's watchdog. Nothing else can tell whether it works.
+ */
+
+#define SAVED_RESULTS "/var/lib/bootvet/results"
+#define REHEARSAL_ADVICE "\"watchdog_rehearsal = on\" in a sweep tries it safely"
+
+/* By the stores in that folder. It prints nothing. */
+enum watchdog_proof watchdog_proof_saved(const char *folder);
+/* A sentence without its full stop. */
+const char *watchdog_proof_text(enum watchdog_proof proof);

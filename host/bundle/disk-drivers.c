@@ -3,7 +3,7 @@
 
 /* No bus asks for these: they serve some of its machines, or are the other half of a driver. */
 #define FURTHER_MODULES \
-	"virtio_scsi ata_piix vmd xhci_pci_renesas xhci_plat_hcd uas rtsx_pci rtsx_usb alcor_pci"
+	"virtio_scsi ata_piix xhci_pci_renesas xhci_plat_hcd uas rtsx_pci rtsx_usb alcor_pci"
 
 const struct disk_layer disk_layers[] = {
 	{ "virtio", { { "CONFIG_VIRTIO_BLK", "virtio_blk" } } },
@@ -13,6 +13,11 @@ const struct disk_layer disk_layers[] = {
 	  { { "CONFIG_SATA_AHCI", "ahci" }, { "CONFIG_SATA_AHCI_PLATFORM", "ahci_platform" } } },
 	{ "ahci", { { "CONFIG_BLK_DEV_SD", "sd_mod" } } },
 	{ "nvme", { { "CONFIG_BLK_DEV_NVME", "nvme" } } },
+	{ "VMD nvme", { { "CONFIG_VMD", "vmd" } } },
+	{ "VMD nvme", { { "CONFIG_BLK_DEV_NVME", "nvme" } } },
+	{ "VMD ahci", { { "CONFIG_VMD", "vmd" } } },
+	{ "VMD ahci", { { "CONFIG_SATA_AHCI", "ahci" } } },
+	{ "VMD ahci", { { "CONFIG_BLK_DEV_SD", "sd_mod" } } },
 	{ "usb",
 	  { { "CONFIG_USB_XHCI_PCI", "xhci_pci" },
 	    { "CONFIG_USB_EHCI_PCI", "ehci_pci" },

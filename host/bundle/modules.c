@@ -1,6 +1,8 @@
 #include "host/base/base.h"
 #include "host/bundle/private.h"
 #include "host/kernel/kernel.h"
+#include "lib/home.h"
+#include "lib/record.h"
 
 #include <libkmod.h>
 
@@ -9,6 +11,7 @@ struct picker {
 	struct kmod_ctx *kmod;
 	struct strlist names; /* to look up; grows as dependencies turn up */
 	struct strlist paths;
+	size_t early; /* how many of the paths a slot may load before it has opened the store */
 };
 
 static void add_names(struct picker *picker, struct kmod_list *modules)
@@ -48,6 +51,56 @@ static bool pick(struct picker *picker, const char *name)
 	return true;
 }
 
+static void pick_dependencies(struct picker *picker)
+{
+	for (size_t i = 0; i < picker->names.count; i++)
+		pick(picker, picker->names.items[i]);
+}
+
+/* Returns whether the kernel has anything of that name or alias. */
+static bool add_drivers(struct picker *picker, const char *name, const struct strlist *barred)
+{
+	struct strlist *drivers = picker->request->drivers;
+	struct kmod_list *matches = NULL;
+
+	if (kmod_module_new_from_lookup(picker->kmod, name, &matches) < 0 || !matches)
+		return false;
+	for (struct kmod_list *item = matches; item; item = kmod_list_next(matches, item)) {
+		struct kmod_module *module = kmod_module_get_module(item);
+		const char *found = kmod_module_get_name(module);
+
+		if (kmod_module_get_path(module) && !strlist_has(drivers, found) &&
+		    !strlist_has(barred, found))
+			xadd(drivers, found);
+		kmod_module_unref(module);
+	}
+	kmod_module_unref_list(matches);
+	return true;
+}
+
+/* By home's own names. Where this kernel has no such module, by the device, as udev would. */
+static void pick_for_home(struct picker *picker, const struct home *home)
+{
+	auto_strlist struct strlist names = { 0 }, found = { 0 }, barred = { 0 };
+	const struct strlist *drivers = picker->request->drivers;
+
+	home_list(home, "module", "name", &names);
+	for (size_t i = 0; i < names.count; i++)
+		if (add_drivers(picker, names.items[i], &barred))
+			xadd(&found, names.items[i]);
+	home_list(home, "blacklist", "name", &barred);
+	for (size_t i = 0; i < home->records.count; i++) {
+		auto_free char *alias = record_dup(home->records.items[i], "alias");
+		auto_free char *module = record_dup(home->records.items[i], "module");
+
+		if (alias && !(module && strlist_has(&found, module)))
+			add_drivers(picker, alias, &barred);
+	}
+	for (size_t i = 0; i < drivers->count; i++)
+		pick(picker, drivers->items[i]);
+	pick_dependencies(picker);
+}
+
 static int pick_all(struct picker *picker)
 {
 	const struct module_request *request = picker->request;
@@ -58,9 +111,22 @@ static int pick_all(struct picker *picker)
 				    request->required->items[i]);
 	for (size_t i = 0; i < request->wanted->count; i++)
 		pick(picker, request->wanted->items[i]);
-	for (size_t i = 0; i < picker->names.count; i++)
-		pick(picker, picker->names.items[i]);
+	pick_dependencies(picker);
+	picker->early = picker->paths.count;
+	pick_for_home(picker, request->home);
 	return 0;
+}
+
+static int hold_back_late_ones(const struct picker *picker, const char *root)
+{
+	auto_free char *path = xasprintf("%s" LATE_MODULES_PATH, root), *text = NULL;
+
+	for (size_t i = picker->early; i < picker->paths.count; i++) {
+		const char *name = basename(picker->paths.items[i]);
+
+		xappend(&text, "blacklist %.*s\n", (int)strcspn(name, "."), name);
+	}
+	return text ? put_text(path, text) : 0;
 }
 
 /* Unpacked, since the init has no decompressor and the kernel's own is choosy. */
@@ -154,6 +220,8 @@ int modules_stage(const struct module_request *request, const char *root)
 
 	if (!err)
 		err = pick_all(&picker);
+	if (!err)
+		err = hold_back_late_ones(&picker, root);
 	if (!err)
 		err = stage_lists(request->folder, destination);
 	for (size_t i = 0; i < picker.paths.count && !err; i++)

@@ -143,16 +143,29 @@ static void write_payload_step(const struct payload *payload, uint32_t timeout,
 		   payload->keys.timeout ? payload->keys.timeout : timeout, records);
 }
 
-static void write_steps(const struct sweep *sweep, struct strlist *records)
+static bool is_asked_for(const struct bundle *bundle, const struct probe *probe)
 {
+	return !probe->key || section_has(&bundle->settings, probe->key) ||
+	       strtod(section_get(&bundle->sweep->section, probe->key, "0"), NULL) > 0;
+}
+
+static void write_stage(const struct bundle *bundle, enum probe_stage stage, uint32_t timeout,
+			struct strlist *records)
+{
+	for (size_t i = 0; i < probe_count(); i++)
+		if (probe_at(i)->stage == stage && is_asked_for(bundle, probe_at(i)))
+			write_step(probe_at(i)->name, probe_at(i)->modules, stage == PROBE_GATE,
+				   timeout, records);
+}
+
+static void write_steps(const struct bundle *bundle, struct strlist *records)
+{
+	const struct sweep *sweep = bundle->sweep;
 	uint32_t timeout =
 		sweep->keys.load_timeout ? sweep->keys.load_timeout : sweep->keys.timeout;
 
 	for (enum probe_stage stage = PROBE_GATE; stage < PROBE_LOAD; stage++)
-		for (size_t i = 0; i < probe_count(); i++)
-			if (probe_at(i)->stage == stage)
-				write_step(probe_at(i)->name, probe_at(i)->modules,
-					   stage == PROBE_GATE, timeout, records);
+		write_stage(bundle, stage, timeout, records);
 	for (size_t i = 0; i < sweep->loads.count; i++) {
 		const char *name = sweep->loads.items[i];
 		const struct payload *payload = sweep_find_payload(sweep, name);
@@ -162,14 +175,17 @@ static void write_steps(const struct sweep *sweep, struct strlist *records)
 		else
 			write_step(name, probe_find(name)->modules, false, timeout, records);
 	}
+	write_stage(bundle, PROBE_LAST, timeout, records);
 }
 
-void planner_modules(const struct sweep *sweep, struct strlist *names)
+void planner_modules(const struct bundle *bundle, struct strlist *names)
 {
+	const struct sweep *sweep = bundle->sweep;
+
 	for (size_t i = 0; i < probe_count(); i++) {
 		const struct probe *probe = probe_at(i);
 
-		if (probe->modules &&
+		if (probe->modules && is_asked_for(bundle, probe) &&
 		    (probe->stage != PROBE_LOAD || strlist_has(&sweep->loads, probe->name)))
 			xsplit(names, probe->modules, " ");
 	}
@@ -229,7 +245,7 @@ int planner_write(const struct bundle *bundle, struct strlist *records)
 	int err;
 
 	write_outline(bundle, records);
-	write_steps(sweep, records);
+	write_steps(bundle, records);
 	xaddf(records, "setting key=store_wait value=%s",
 	      key_find("store_wait", KEY_OF_VARIANT)->preset);
 	err = write_settings(

@@ -42,6 +42,23 @@ int boot_line_check(const struct bundle *bundle, const struct candidate *candida
 void configs_write_differences(const struct bundle *bundle, struct strlist *records);
 
 /*
+ * home.c
+ *
+ * What a variant takes from home.
+ */
+
+/* With spaces between, in new memory. */
+char *home_words_for(const struct bundle *bundle, const struct variant *variant);
+bool home_gives_drivers(const struct bundle *bundle, const struct variant *variant);
+/* Adds home's records of modules, firmware and devices, but for those that the variant does without. */
+void home_records_for(const struct bundle *bundle, const struct variant *variant,
+		      struct strlist *records);
+/* Writes HOME_PATH below root: the modules to load, and the devices that must get a driver. */
+int home_stage(const struct strlist *records, const struct strlist *drivers, const char *root);
+/* Warns of names in home.without that home does not have. */
+void home_check(const struct bundle *bundle);
+
+/*
  * microcode.c
  *
  * Early microcode, which a kernel takes from the start of its archive (docs/recovery.md).
@@ -63,6 +80,8 @@ struct module_request {
 	const char *release;
 	const struct strlist *wanted;	/* names or aliases; the kernel may lack any of them */
 	const struct strlist *required; /* it must have these, as modules or built in */
+	const struct home *home;	/* whose drivers to add */
+	struct strlist *drivers;	/* gets the modules that stand for those */
 };
 
 /*
@@ -93,7 +112,7 @@ void netconsole_modules(const struct bundle *bundle, struct strlist *names);
 /* The plan as the archive carries it. Rejected candidates get no slot. */
 int planner_write(const struct bundle *bundle, struct strlist *records);
 /* The modules that the sweep's probes and loads declare. */
-void planner_modules(const struct sweep *sweep, struct strlist *names);
+void planner_modules(const struct bundle *bundle, struct strlist *names);
 
 /*
  * runs.c

@@ -45,6 +45,10 @@ void watchdog_choose(struct bundle *bundle)
 	if (streq(choice, "off") || target->place == TARGET_QEMU ||
 	    (!named && target->place != TARGET_THIS_MACHINE))
 		return;
+	if (target->place == TARGET_THIS_MACHINE)
+		bundle->proof = watchdog_proof_saved(SAVED_RESULTS);
+	if (bundle->proof == PROOF_NO_RESET)
+		section_set(&bundle->settings, WATCHDOG_NO_RESET_KEY, "1");
 	if (streq(choice, "q35"))
 		chip_of_q35(watchdog_timeout(sweep), chip);
 	else
@@ -116,12 +120,18 @@ static void explain_variant(const struct bundle *bundle, const struct candidate 
 {
 	static const struct driver softdog = { "CONFIG_SOFT_WATCHDOG", SOFT_WATCHDOG_MODULE };
 	const struct driver *missing = missing_driver(kind_of(bundle), candidate);
+	static const struct driver spare = { "CONFIG_INTEL_OC_WATCHDOG", SPARE_WATCHDOG_MODULE };
+	const bool hopeless = bundle->proof == PROOF_NO_RESET || bundle->proof == PROOF_STANDS_STILL;
+	const char *doubt = bundle->proof == PROOF_RESETS ? "" : "if it works, ";
 
 	xappend(text, "  %-16s ", candidate->variant->name);
-	if (watchdog_loader_arms(bundle, candidate))
-		xappend(text, "every hang ends in a reset");
-	else if (watchdog_has_driver(bundle, candidate))
-		xappend(text, "a hang before the init needs the power button; later ones don't");
+	if (!hopeless && watchdog_loader_arms(bundle, candidate))
+		xappend(text, "%severy hang ends in a reset", doubt);
+	else if (!hopeless && watchdog_has_driver(bundle, candidate))
+		xappend(text, "%sonly a hang before the init needs the power button", doubt);
+	else if (watchdog_timeout(bundle->sweep) && bundle->proof != PROOF_NO_RESET &&
+		 has(candidate, &spare))
+		xappend(text, "a hang needs the power button, unless intel_oc_wdt finds its device");
 	else if (watchdog_timeout(bundle->sweep) && has(candidate, &softdog))
 		xappend(text,
 			"only softdog: a hang before the init, or a hard one, needs the power "
@@ -140,8 +150,11 @@ char *watchdog_explain(const struct bundle *bundle)
 			  watchdog_timeout(bundle->sweep) ? kind_of(bundle)->name : "turned off");
 
 	if (kind_of(bundle) != &kinds[CHIP_NONE])
-		xappend(&text, ", %u s; some never count, which each slot checks",
-			watchdog_timeout(bundle->sweep));
+		xappend(&text, ", %u s.\n%s", watchdog_timeout(bundle->sweep),
+			watchdog_proof_text(bundle->proof));
+	if (kind_of(bundle) != &kinds[CHIP_NONE] && bundle->proof != PROOF_RESETS &&
+	    !bundle->sweep->keys.rehearsal)
+		xappend(&text, ";\n" REHEARSAL_ADVICE);
 	xappend(&text, ".\n");
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++)
 		if (!bundle->candidates[i].rejected)

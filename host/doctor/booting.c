@@ -37,6 +37,8 @@ static void check_store(struct doctor *doctor, const struct machine_survey *surv
 static void check_watchdog(struct doctor *doctor, bool loader_arms)
 {
 	CLEANUP(chip_free) struct chip chip = { 0 };
+	enum watchdog_proof proof = watchdog_proof_saved(SAVED_RESULTS);
+	auto_free char *seen = xasprintf("there is a hardware watchdog. %s", watchdog_proof_text(proof));
 
 	chip_identify("/sys", WATCHDOG_SECONDS, &chip);
 	if (chip.kind == CHIP_NONE)
@@ -45,6 +47,11 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 			   "look for a watchdog in the firmware's setup, or switch the machine off "
 			   "and "
 			   "on after a hang");
+	else if (proof != PROOF_RESETS)
+		doctor_add(doctor, "watchdog", DOCTOR_WARN, seen,
+			   proof == PROOF_NONE || proof == PROOF_COUNTS
+				   ? REHEARSAL_ADVICE
+				   : "turn the watchdog on in the firmware's setup, and rehearse again");
 	else if (!chip.arm || !loader_arms)
 		doctor_add(
 			doctor, "watchdog", DOCTOR_WARN,
@@ -54,14 +61,38 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 	else
 		doctor_add(
 			doctor, "watchdog", DOCTOR_PASS,
-			"the loader can start the hardware watchdog. Some boards block its reset, "
-			"which only a real hang shows",
+			"the loader can start the hardware watchdog, which has reset this machine in a "
+			"rehearsal",
 			NULL);
+}
+
+static void check_home(struct doctor *doctor)
+{
+	auto_strlist struct strlist modules = { 0 }, files = { 0 }, foreign = { 0 };
+	CLEANUP(home_free) struct home home = { 0 };
+	auto_free char *message = NULL, *names = NULL;
+
+	home_read(&home, "");
+	home_list(&home, "module", "name", &modules);
+	home_list(&home, "firmware", "file", &files);
+	for (size_t i = 0; i < home.records.count; i++) {
+		auto_free char *module = record_dup(home.records.items[i], "module");
+
+		if (record_has(home.records.items[i], "out_of_tree", "1") &&
+		    !strlist_has(&foreign, module))
+			xadd(&foreign, module);
+	}
+	names = xjoin(&foreign, ", ");
+	message = xasprintf("slots get this system's %zu drivers and %zu firmware files%s%s",
+			    modules.count, files.count,
+			    foreign.count ? ", but a kernel that you build lacks " : "", names);
+	doctor_add(doctor, "drivers", foreign.count ? DOCTOR_WARN : DOCTOR_PASS, message,
+		   foreign.count ? "build those for each kernel, or name them in home.without" : NULL);
 }
 
 void doctor_check_booting(struct doctor *doctor)
 {
-	static const char *const names[] = { "loader", "store", "watchdog" };
+	static const char *const names[] = { "loader", "store", "watchdog", "drivers" };
 	struct machine_survey survey = { 0 };
 	auto_free char *message = NULL;
 	size_t size = 0;
@@ -90,6 +121,7 @@ void doctor_check_booting(struct doctor *doctor)
 		check_store(doctor, &survey);
 	}
 	check_watchdog(doctor, survey.loader_arms);
+	check_home(doctor);
 	free(survey.folder);
 }
 

@@ -25,7 +25,7 @@ struct doctor {
 	double slot_seconds;
 };
 
-/* The checks of the loader, the store and the watchdog. They need the live machine. */
+/* The checks of the loader, the store, the watchdog and the drivers. They need the live machine. */
 void doctor_check_booting(struct doctor *doctor);
 /* Those of the counters, RAPL, MSRs, the mains and noise. */
 void doctor_check_measuring(struct doctor *doctor, const struct machine *machine);

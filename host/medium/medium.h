@@ -77,6 +77,7 @@ void medium_free(struct medium *const *medium);
 struct pack_options {
 	const char *path, *loader;
 	const char *cpu; /* of the machine that will boot it */
+	const char *target; /* that machine's description, or "host" */
 	bool force;	 /* to replace one that holds results */
 };
 

@@ -19,14 +19,31 @@ struct medium *packed_new(const struct medium_kind *kind, size_t size, const str
 	return &packed->medium;
 }
 
+static int describe_target(struct target *target, const struct pack_options *options)
+{
+	if (!streq(options->target, "host"))
+		return target_read_description(target, options->target);
+	target_read_machine(target, "");
+	target->place = TARGET_ELSEWHERE;
+	if (options->cpu)
+		target->cpu = options->cpu;
+	return 0;
+}
+
 struct medium *packed_medium(const struct pack_options *options)
 {
 	const struct loader *loader = loader_find(options->loader);
+	struct medium *medium;
 
 	if (!loader)
 		return NULL;
-	return loader->traits.diskless ? netboot_medium(loader, options, NULL)
-				       : image_medium(loader, options);
+	medium = loader->traits.diskless ? netboot_medium(loader, options, NULL)
+					 : image_medium(loader, options);
+	if (medium && options->target && describe_target(&medium->target, options)) {
+		medium_free(&medium);
+		return NULL;
+	}
+	return medium;
 }
 
 int packed_claim(struct packed *packed)

@@ -194,6 +194,9 @@ const char *study_intern(struct study *study, const char *text);
 void study_variant_free(struct study_variant *variant);
 void study_release(struct study *study);
 
+#define ENERGY_SUFFIX ".energy"
+/* Whether it is the energy of a load, whose name it has before ENERGY_SUFFIX. */
+bool metric_is_energy(const struct metric *metric);
 const char *role_name(enum role role);
 /* NULL is a load's speed. */
 enum role role_from_name(const char *name);

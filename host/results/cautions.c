@@ -58,6 +58,44 @@ static void check_microcode(struct results *results)
 	}
 }
 
+/* No variant is to blame for them, so each is said once. */
+static void add_machine_findings(struct results *results)
+{
+	auto_strlist struct strlist said = { 0 };
+
+	for (uint32_t i = 0; i < results->plan.slot_count; i++) {
+		const struct strlist *records = &results->slots[i].records;
+
+		for (size_t j = 0; j < records->count; j++) {
+			char id[64], message[RECORD_MAX];
+
+			if (!finding_is_of_machine(records->items[j]) ||
+			    !record_get(records->items[j], "id", id, sizeof(id)) ||
+			    !record_get(records->items[j], "message", message, sizeof(message)) ||
+			    strlist_has(&said, id))
+				continue;
+			xadd(&said, id);
+			xaddf(&results->warnings, "%s, which is the machine's and no variant's: %s", id,
+			      message);
+		}
+	}
+}
+
+bool finding_is_of_machine(const char *record)
+{
+	return record_is(record, "finding") && record_has(record, "of", "machine");
+}
+
+static void check_rehearsal(struct results *results)
+{
+	for (uint32_t i = 0; i < results->plan.slot_count; i++)
+		if (slot_rehearsal(&results->slots[i]) == PROOF_NO_RESET)
+			xadd(&results->warnings,
+			     "in the rehearsal, no hardware watchdog reset the machine, so a hard "
+			     "hang needs the power button; look for a watchdog in the firmware's "
+			     "setup");
+}
+
 void cautions_add(struct results *results)
 {
 	uint32_t by_kexec = count_slots(results, "begin", "kexec", "1");
@@ -71,5 +109,8 @@ void cautions_add(struct results *results)
 		xadd(&results->warnings,
 		     "the hardware watchdog does not count, so a hard hang needs the power button");
 	check_unfed_watchdog(results);
+	check_rehearsal(results);
 	check_microcode(results);
+	conditions_check(results);
+	add_machine_findings(results);
 }

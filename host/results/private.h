@@ -14,6 +14,8 @@
  */
 
 void cautions_add(struct results *results);
+/* conditions.c: adds those about slots that ran under other conditions than the rest. */
+void conditions_check(struct results *results);
 
 /*
  * dumps.c

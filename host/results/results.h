@@ -120,6 +120,20 @@ struct results {
 	struct strlist warnings; /* about the sources: damaged records, a full store */
 };
 
+/* What has been seen of a machine's hardware watchdog. */
+enum watchdog_proof {
+	PROOF_NONE,
+	PROOF_STANDS_STILL,
+	PROOF_COUNTS,
+	PROOF_NO_RESET,
+	PROOF_RESETS,
+};
+
+/* One of the last two if the slot let the watchdog run out, and was not stopped; else none. */
+enum watchdog_proof slot_rehearsal(const struct slot *slot);
+/* Whether the record is a finding that holds whichever kernel runs. */
+bool finding_is_of_machine(const char *record);
+
 struct results_list {
 	struct results *sweeps;
 	size_t count;

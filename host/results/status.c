@@ -126,6 +126,15 @@ static void judge_watched(struct slot *slot, const char *outcome, bool began)
 		slot->reason = xstrdup(detail);
 }
 
+enum watchdog_proof slot_rehearsal(const struct slot *slot)
+{
+	if (!find_record(&slot->records, "rehearsal"))
+		return PROOF_NONE;
+	if (find_record(&slot->records, "end"))
+		return find_record(&slot->records, "no_reset") ? PROOF_NO_RESET : PROOF_NONE;
+	return slot->status == SLOT_OK ? PROOF_RESETS : PROOF_NONE;
+}
+
 static void judge_unfinished(struct slot *slot, const struct context *context)
 {
 	auto_free char *death = field_of(slot, "death", "text");
@@ -135,6 +144,8 @@ static void judge_unfinished(struct slot *slot, const struct context *context)
 
 	if (death)
 		settle(slot, SLOT_CRASHED, xasprintf("%s: %s", where, death));
+	else if (went_on && find_record(&slot->records, "rehearsal"))
+		settle(slot, SLOT_OK, xstrdup("the watchdog reset the machine, as rehearsed"));
 	else if (history->store_full && slot->number == context->last_stored)
 		settle(slot, SLOT_INTERRUPTED, xasprintf("the store ran full %s", where));
 	else if (!went_on && (history->cursor || !history->from_store))

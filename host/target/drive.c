@@ -199,15 +199,19 @@ const char *drive_bus(const char *disk)
 	auto_free char *link = xasprintf("/sys/block/%s", disk);
 	auto_free char *path = realpath(link, NULL);
 	auto_strlist struct strlist modules = { 0 };
+	bool vmd;
 
 	drive_modules(disk, &modules);
+	vmd = strlist_has(&modules, "vmd");
 	if (starts_with(disk, "nvme"))
-		return "nvme";
+		return vmd ? "VMD nvme" : "nvme";
 	if (starts_with(disk, "vd"))
 		return "virtio";
 	if (starts_with(disk, "mmcblk"))
 		return "mmc";
 	if (path && strstr(path, "/usb"))
 		return "usb";
-	return strlist_has(&modules, "ahci") ? "ahci" : NULL;
+	if (strlist_has(&modules, "ahci"))
+		return vmd ? "VMD ahci" : "ahci";
+	return NULL;
 }

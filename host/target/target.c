@@ -69,6 +69,7 @@ void target_read_machine(struct target *target, const char *root)
 	for (size_t i = 0; i < files.count && !target->microcode; i++)
 		if (is_file(files.items[i]))
 			target->microcode = xstrdup(files.items[i]);
+	home_read(&target->home, root);
 }
 
 bool target_has_this_cpu(const struct target *target)
@@ -80,6 +81,8 @@ bool target_has_this_cpu(const struct target *target)
 void target_free(struct target *target)
 {
 	free(target->qemu);
+	free(target->capture);
+	home_free(&target->home);
 	free(target->microcode);
 	free(target->microcode_revision);
 	*target = (struct target){ 0 };

@@ -5,6 +5,7 @@
 #include "lib/machine.h"
 #include "lib/macro.h"
 #include "lib/place.h"
+#include "probes/conditions/conditions.h"
 #include "probes/cpu/cpu.h"
 #include "probes/idle/idle.h"
 
@@ -22,13 +23,6 @@
 
 char *boot_order_objection(const char *folder,
 			   bool (*exists)(const char *partition, const char *file));
-
-/*
- * power.c
- */
-
-/* Whether the machine has a battery of its own, and no supply from outside. */
-bool runs_on_battery(const struct machine *machine);
 
 /*
  * cpu/march.c
@@ -174,6 +168,31 @@ int firmware_write_text(const char *name, const char *ascii);
 int firmware_remove(const char *name);
 
 /*
+ * home/home.c
+ *
+ * What the machine's usual system has, and a slot needs to be like it (docs/home.md).
+ */
+
+/*
+ * The records are "word text=", "module name=", "blacklist name=", "firmware file= module=", and those of
+ * devices_survey() that have a driver, with module= and out_of_tree=.
+ */
+struct home {
+	struct strlist records;
+	char *firmware; /* the folder that those files lie below; NULL if home is not known */
+};
+
+/* Of the machine whose files lie below root. What can't be read is left out. */
+void home_read(struct home *home, const char *root);
+/* Adds that field of each record of that type. */
+void home_list(const struct home *home, const char *type, const char *key, struct strlist *values);
+void home_free(struct home *home);
+/* The name of a word or a module, with '_' for '-', in new memory. */
+char *home_word_name(const char *word);
+/* The name by which a driver asks for that file below /lib/firmware, in new memory. */
+char *home_firmware_name(const char *file);
+
+/*
  * idle/input.c
  *
  * Captures as the idle command takes them. Each function says what is wrong.
@@ -240,13 +259,15 @@ struct target {
 	bool counts;	 /* QEMU counts instructions, in place of timing the loads */
 	bool kvm;	 /* QEMU does not emulate that CPU */
 	uint64_t memory_mib;
-	const char *disk; /* the store's bus: virtio, ahci, nvme, usb or mmc */
+	const char *disk; /* the store's bus: virtio, ahci, nvme, usb, mmc, or "VMD nvme" and "VMD ahci" */
 	struct loader_traits loader;
 	bool loader_arms; /* it is able to arm a watchdog, as GRUB in lockdown is not */
 
 	char *qemu;		  /* one line that names every choice of the virtual machine */
 	char *microcode;	  /* the file that its own system has for this CPU */
 	char *microcode_revision; /* that it runs at home */
+	char *capture;		  /* the file in its description */
+	struct home home;
 };
 
 /* Fills in what can be read of the machine whose files lie below root: "" for this one. */
@@ -254,6 +275,10 @@ void target_read_machine(struct target *target, const char *root);
 /* Whether its CPU is the one that bootvet runs on. */
 bool target_has_this_cpu(const struct target *target);
 void target_free(struct target *target);
+
+/* home/description.c: this machine as a new folder, and such a folder as a target elsewhere. */
+int target_write_description(const struct target *target, const char *folder);
+int target_read_description(struct target *target, const char *folder);
 
 /*
  * volume.c

@@ -12,6 +12,7 @@ struct counters {
 	struct pmu pmus[PMU_MAX];
 	struct perf *perfs[PMU_MAX];
 	size_t pmu_count;
+	uint32_t runs; /* that were timed */
 };
 
 struct counters *counters_open_as(struct probe_context *context, const struct cpu_list *cpus,
@@ -55,8 +56,7 @@ void counters_start(struct counters *counters)
 	if (!counters)
 		return;
 	sensors_start(&counters->sensors, machine_live(), now_ns());
-	for (size_t i = 0; i < counters->pmu_count; i++)
-		perf_switch(counters->perfs[i], true);
+	counters->runs++;
 	sampler_switch(true);
 }
 
@@ -71,9 +71,21 @@ bool counters_stop(struct counters *counters)
 	if (!counters)
 		return false;
 	sampler_switch(false);
-	for (size_t i = 0; i < counters->pmu_count; i++)
-		perf_switch(counters->perfs[i], false);
 	return sensors_stop(&counters->sensors, machine_live(), now_ns());
+}
+
+bool counters_have_events(const struct counters *counters)
+{
+	for (size_t i = 0; counters && i < counters->pmu_count; i++)
+		if (counters->perfs[i])
+			return true;
+	return false;
+}
+
+void counters_switch_events(struct counters *counters, bool on)
+{
+	for (size_t i = 0; counters && i < counters->pmu_count; i++)
+		perf_switch(counters->perfs[i], on);
 }
 
 struct output {
@@ -129,15 +141,21 @@ static void emit_pmu(const struct counters *counters, const struct output *outpu
 	emit(output, "e-core-cycles", "%", BETTER_LOWER, 100 * summary.e_core_share);
 }
 
-void counters_emit(struct counters *counters, const char *name, double divisor, const char *per)
+void counters_emit(struct counters *counters, const char *name, double in_a_run, const char *per)
 {
-	struct output output = { NULL, name, divisor, per };
+	struct output output = { NULL, name, in_a_run, per };
 	struct sensor_summary summary;
 
+	if (counters && counters->sensors.limited)
+		probe_finding(counters->context, SEVERITY_WARN, "power-limit",
+			      "A power limit held the CPU back during %s, so its time depends on "
+			      "the load before it. Set tune.turbo = off, or cooldown.seconds.",
+			      name);
 	if (!counters || !counters->wanted)
 		return;
 	output.context = counters->context;
 	emit_pmu(counters, &output);
+	output.divisor *= counters->runs;
 	sensors_summarise(&counters->sensors, &summary);
 	emit(&output, "system-time", "%", BETTER_LOWER, 100 * summary.system_share);
 	emit_count(&output, "context-switches", "events", summary.switches);

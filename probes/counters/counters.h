@@ -24,6 +24,8 @@ void cooldown_wait(struct probe_context *context);
  *		counters_start(counters);
  *		fork, and wait, with a counters_poll() every few seconds
  *		throttled = counters_stop(counters);
+ *	if (counters_have_events(counters))
+ *		one more run, between two calls of counters_switch_events()
  *	counters_emit(counters, "build", runs, "run");
  *	counters_close(counters);
  *
@@ -50,8 +52,18 @@ void counters_poll(struct counters *counters);
 /* Returns whether a CPU was throttled in this span; add throttled=1 to that run's metrics. */
 bool counters_stop(struct counters *counters);
 
-/* Emits metrics NAME.COUNTER of role "counter", in under 3 KB. Counts are for one of "per". */
-void counters_emit(struct counters *counters, const char *name, double divisor, const char *per);
+/*
+ * The PMU has fewer counters than events, and the kernel takes turns among them at each tick. That
+ * costs more at a higher HZ, so the events are counted in one run that is not timed.
+ */
+bool counters_have_events(const struct counters *counters);
+void counters_switch_events(struct counters *counters, bool on);
+
+/*
+ * Emits metrics NAME.COUNTER of role "counter", in under 3 KB, and a finding if a power limit held
+ * the CPU back. Counts are for one "per", of which a run has that many.
+ */
+void counters_emit(struct counters *counters, const char *name, double in_a_run, const char *per);
 
 /*
  * pmu.c
@@ -84,10 +96,17 @@ enum pmu_count {
 struct pmu_event {
 	bool present;
 	bool grouped; /* can only be read in a group that PMU_SLOTS leads */
+	bool whole_core; /* counts for all threads of the core, and its scale expects each counted */
 	uint32_t type;
 	uint64_t config;
 	double scale;
 };
+
+/*
+ * The factor for a whole_core event on that CPU: its core's threads over those that are counted.
+ * counted is NULL where a process is followed, whose sibling thread is taken to be idle.
+ */
+double pmu_core_factor(const struct machine *machine, uint32_t cpu, const struct cpu_list *counted);
 
 struct pmu {
 	struct cpu_list cpus; /* empty where it serves all */

@@ -15,6 +15,7 @@
 /* The events of one CPU, or of the process. */
 struct place {
 	int fds[PMU_COUNTS];
+	double core_factor;
 };
 
 struct perf {
@@ -44,11 +45,12 @@ static int open_event(const struct pmu_event *event, size_t index, int cpu, int 
 			    event->grouped ? leader : -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-static bool add_place(struct perf *perf, int cpu)
+static bool add_place(struct perf *perf, int cpu, const struct cpu_list *cpus)
 {
 	struct place *place = &perf->places[perf->count++];
 	bool any = false;
 
+	place->core_factor = pmu_core_factor(machine_live(), cpus ? (uint32_t)cpu : 0, cpus);
 	place->fds[PMU_SLOTS] = -1;
 	for (size_t i = 0; i < PMU_COUNTS; i++) {
 		place->fds[i] = open_event(&perf->pmu->events[i], i, cpu, place->fds[PMU_SLOTS]);
@@ -81,10 +83,10 @@ struct perf *perf_open(const struct pmu *pmu, const struct cpu_list *cpus)
 	perf->pmu = pmu;
 	allow_files(places * PMU_COUNTS);
 	if (!cpus)
-		any = add_place(perf, ANY_CPU);
+		any = add_place(perf, ANY_CPU, NULL);
 	for (size_t i = 0; cpus && i < cpus->count; i++)
 		if (!pmu->cpus.count || cpu_list_has(&pmu->cpus, cpus->ids[i]))
-			any |= add_place(perf, (int)cpus->ids[i]);
+			any |= add_place(perf, (int)cpus->ids[i], cpus);
 	if (any)
 		return perf;
 	free(perf);
@@ -124,6 +126,7 @@ static void add_counts(const struct pmu *pmu, const struct place *place, struct 
 			counts->of[i] = NAN;
 		else
 			counts->of[i] += pmu->events[i].scale *
+(pmu->events[i].whole_core ? place->core_factor : 1) *
 					 perf_scale(&reading, referenced ? reference.running_ns
 									 : reading.enabled_ns);
 	}

@@ -8,6 +8,8 @@
 #define PMU_FOLDER "/sys/devices/%s"
 /* PERF_PMU_TYPE_SHIFT, which headers before Linux 5.13 lack. */
 #define TYPE_SHIFT 32
+/* With SMT on, the kernel halves the scale of such events, even if a sibling is offline. */
+#define THREADS_A_CORE 2
 #define READ_MISSES(cache) \
 	((cache) | PERF_COUNT_HW_CACHE_OP_READ << 8 | PERF_COUNT_HW_CACHE_RESULT_MISS << 16)
 
@@ -104,11 +106,27 @@ static void add_intel_topdown(const struct machine *machine, const char *name, u
 			continue;
 		*event = encode(machine, name, type, text);
 		event->grouped = grouped;
+		event->whole_core = strstr(text, "any=1");
 		grouped |= streq(known->text, "slots");
 		if (!machine_value(machine, text, sizeof(text), PMU_FOLDER "/events/%s.scale", name,
 				   known->text))
 			parse_double(text, &event->scale);
 	}
+}
+
+double pmu_core_factor(const struct machine *machine, uint32_t cpu, const struct cpu_list *counted)
+{
+	auto_cpu_list struct cpu_list threads = { 0 };
+	size_t among = !counted;
+	char text[64];
+
+	if (machine_value(machine, text, sizeof(text),
+			  SYSFS_CPU "/cpu%u/topology/thread_siblings_list", cpu) ||
+	    cpu_list_parse(text, &threads))
+		return THREADS_A_CORE;
+	for (size_t i = 0; counted && i < threads.count; i++)
+		among += cpu_list_has(counted, threads.ids[i]);
+	return THREADS_A_CORE / (double)(among ? among : 1);
 }
 
 static uint32_t cpuinfo_number(const struct machine *machine, const char *key)

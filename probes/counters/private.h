@@ -54,6 +54,7 @@ struct sensor_cpu {
 	bool clocks_read;
 	uint64_t aperf, mperf, tsc;
 	double throttles;
+	uint64_t limited_time; /* for which a power limit has held its package back */
 };
 
 struct sensors {
@@ -68,6 +69,7 @@ struct sensors {
 	/* Over all spans. */
 	double totals[SENSOR_COUNTS];
 	double aperf, mperf, tsc, microjoules, throttles, celsius;
+	bool limited; /* by a power limit */
 };
 
 struct sensor_summary {
@@ -84,7 +86,7 @@ int sensors_init(struct sensors *sensors, const struct cpu_list *cpus, bool thro
 void sensors_free(struct sensors *sensors);
 void sensors_start(struct sensors *sensors, const struct machine *machine, uint64_t time_ns);
 void sensors_poll(struct sensors *sensors, const struct machine *machine);
-/* Returns whether a CPU was throttled since the start. */
+/* Returns whether a CPU was throttled since the start, by heat or by a power limit. */
 bool sensors_stop(struct sensors *sensors, const struct machine *machine, uint64_t time_ns);
 void sensors_summarise(const struct sensors *sensors, struct sensor_summary *summary);
 

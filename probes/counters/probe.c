@@ -52,7 +52,7 @@ static const struct probe probe = {
 	.name = "counters",
 	.summary = "which counters and sensors the kernel offers",
 	.stage = PROBE_PREPARE,
-	.modules = "msr coretemp k10temp intel_rapl_msr",
+	.modules = "msr coretemp k10temp intel_rapl_msr intel_vsec intel_vsec_tpmi intel_rapl_tpmi",
 	.run = run,
 };
 PROBE_REGISTER(probe);

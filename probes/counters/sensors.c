@@ -6,6 +6,7 @@
 #define MSR_TSC 0x10
 #define MSR_MPERF 0xE7
 #define MSR_APERF 0xE8
+#define MSR_PKG_PERF_STATUS 0x613
 #define RAPL "/sys/class/powercap/intel-rapl:%zu"
 #define THROTTLE SYSFS_CPU "/cpu%u/thermal_throttle/%s_throttle_count"
 /* /proc/stat counts hundredths of a second. A share of fewer would be mostly rounding. */
@@ -84,6 +85,8 @@ static struct sensor_cpu read_cpu(const struct sensors *sensors, const struct ma
 	if (!machine_u64(machine, &core, THROTTLE, cpu, "core")) {
 		machine_u64(machine, &package, THROTTLE, cpu, "package");
 		now.throttles = (double)(core + package);
+		/* Linux counts throttling by a power limit only under int_pln_enable. */
+		machine_msr(machine, cpu, MSR_PKG_PERF_STATUS, &now.limited_time);
 	}
 	return now;
 }
@@ -132,7 +135,7 @@ void sensors_poll(struct sensors *sensors, const struct machine *machine)
 }
 
 /* Returns the most throttle events that any CPU has had in the span. */
-static double add_cpus(struct sensors *sensors, const struct machine *machine)
+static double add_cpus(struct sensors *sensors, const struct machine *machine, bool *limited)
 {
 	double throttles = NAN;
 
@@ -141,6 +144,7 @@ static double add_cpus(struct sensors *sensors, const struct machine *machine)
 		const struct sensor_cpu *before = &sensors->of_cpu[i];
 
 		throttles = fmax(throttles, now.throttles - before->throttles);
+		*limited |= now.limited_time != before->limited_time;
 		if (!now.clocks_read || !before->clocks_read)
 			sensors->aperf = NAN;
 		sensors->aperf += (double)(now.aperf - before->aperf);
@@ -152,8 +156,10 @@ static double add_cpus(struct sensors *sensors, const struct machine *machine)
 
 bool sensors_stop(struct sensors *sensors, const struct machine *machine, uint64_t time_ns)
 {
-	double throttles = add_cpus(sensors, machine), counts[SENSOR_COUNTS];
+	bool limited = false;
+	double throttles = add_cpus(sensors, machine, &limited), counts[SENSOR_COUNTS];
 
+	sensors->limited |= limited;
 	sensors->throttles += throttles;
 	if (!sensors->throttles_only) {
 		read_counts(machine, sensors->cpus, time_ns, counts);
@@ -161,7 +167,7 @@ bool sensors_stop(struct sensors *sensors, const struct machine *machine, uint64
 			sensors->totals[i] += counts[i] - sensors->counts[i];
 	}
 	sensors_poll(sensors, machine);
-	return throttles > 0;
+	return throttles > 0 || limited;
 }
 
 void sensors_summarise(const struct sensors *sensors, struct sensor_summary *summary)

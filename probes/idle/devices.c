@@ -24,7 +24,7 @@ static const char *class_name(unsigned long class)
 	return base < ARRAY_SIZE(names) && names[base] ? names[base] : "other";
 }
 
-static const char *uevent_value(const char *uevent, const char *key)
+const char *uevent_value(const char *uevent, const char *key)
 {
 	for (const char *line = uevent; line; line = strchr(line, '\n')) {
 		line += *line == '\n';

@@ -89,6 +89,10 @@ struct idle_model {
 
 /* NULL if it is not known. */
 const struct idle_model *model_find(uint32_t family, uint32_t number);
+/* The model of family 6 with the same cores, whose table in intel_idle suits it; or 0. */
+uint32_t model_with_same_cores(uint32_t family, uint32_t number);
+/* Linux's name for a model of its generation that has a table, to try in its place; or NULL. */
+const char *model_nearest_table(const struct idle_model *model);
 /* The registers that Intel's recent models share, to try on a newer one. */
 extern const struct idle_family family_unknown;
 
@@ -209,6 +213,20 @@ struct idle_package {
 
 #define PACKAGE_CONFIG_LOCKED (UINT64_C(1) << 15)
 
+enum blocker_kind {
+	BLOCKER_HELD,
+	BLOCKER_ACTIVE,
+	BLOCKER_ASPM,
+	BLOCKER_APST,
+	BLOCKER_SATA,
+	BLOCKER_LTR,
+	BLOCKER_S0IX,
+	/* These take a window on the live machine. */
+	BLOCKER_WAKEUP,
+	BLOCKER_PROCESS,
+	BLOCKER_KINDS,
+};
+
 struct idle_setup {
 	bool live;
 	bool whole;	 /* what it doesn't show, the machine doesn't have */
@@ -246,6 +264,7 @@ struct idle_setup {
 
 	struct strlist driverless; /* PCI devices that could keep the package awake */
 	struct strlist usb_disks;
+	struct strlist blockers[BLOCKER_KINDS]; /* what else could */
 };
 
 int setup_read(const struct machine *machine, struct idle_setup *setup);
@@ -277,6 +296,38 @@ void identity_read(const struct machine *machine, struct idle_setup *setup);
 void depths_find(struct idle_setup *setup);
 void table_find(const struct machine *machine, struct idle_setup *setup);
 int devices_read(const struct machine *machine, struct idle_setup *setup);
+/* Where a line that starts with the key, such as "DRIVER=", goes on; or NULL. */
+const char *uevent_value(const char *uevent, const char *key);
+
+/*
+ * blockers.c and activity.c
+ *
+ * What may keep a package awake.
+ */
+
+/* Reads anew those that need no window. */
+void blockers_read(const struct machine *machine, struct idle_setup *setup);
+void blocker_add(struct idle_setup *setup, enum blocker_kind kind, const char *format, ...)
+	PRINTF(3, 4);
+/* Adds the conditions of the shallowest S0ix state that pmc_core last saw unmet. */
+void blockers_of_s0ix(const struct machine *machine, struct strlist *names);
+
+struct activity_count {
+	enum blocker_kind kind;
+	char id[24], name[48];
+	uint64_t count; /* of events, or of hundredths of a second on a CPU */
+};
+
+struct activity {
+	struct activity_count *counts;
+	size_t count;
+};
+
+void activity_read(const struct machine *machine, struct activity *activity);
+/* Adds the busy ones to the setup's blockers, the busiest first. It uses after up. */
+void activity_blame(const struct activity *before, struct activity *after, double seconds,
+		    struct idle_setup *setup);
+void activity_free(struct activity *activity);
 
 /*
  * energy.c
@@ -349,6 +400,8 @@ struct quiet {
 
 /* sysfs is where that is mounted. What can't be changed is left as it is. */
 void quiet_begin(const char *sysfs, struct quiet *quiet);
+/* Waits for the PCI devices whose drivers suspend them after a delay, for at most that long. */
+void quiet_wait(const char *sysfs, double seconds);
 void quiet_end(struct quiet *quiet);
 
 /*
@@ -525,6 +578,8 @@ struct idle_window {
 /* A quiet machine that is well is far above these: its cores are deep for over 90% of the time. */
 #define LEAST_CORE_DEEP 0.5
 #define LEAST_PACKAGE_DEEP 0.1
+/* Between the two it sleeps, and badly. */
+#define GOOD_PACKAGE_DEEP 0.5
 
 /*
  * Both samples must have been taken with this setup. Without before, the window starts at boot;
@@ -543,7 +598,7 @@ double window_core_deep(const struct idle_window *window);
  * All that was found out about how a machine idles: what was read, measured and judged.
  */
 
-#define IDLE_MAX_FINDINGS 32
+#define IDLE_MAX_FINDINGS 40
 #define IDLE_MAX_ABSENCES 15
 /* USB devices suspend after 2 s, and many graphics and sound drivers wait as long or longer. */
 #define IDLE_DEFAULT_SETTLE 5
@@ -564,6 +619,8 @@ enum idle_verdict {
 struct idle_finding {
 	const char *id;
 	enum probe_severity severity;
+	bool of_machine;   /* the firmware is the cause, so it holds under every kernel */
+	char headline[88]; /* empty where the name of the driver says it all */
 	char message[768];
 };
 
@@ -587,8 +644,6 @@ struct idle_study {
 	struct idle_finding findings[IDLE_MAX_FINDINGS];
 	size_t finding_count;
 	enum idle_verdict verdict, core_verdict, package_verdict;
-	bool package_excused; /* it is shallow, and a device that the image can't drive may be why
-			       */
 };
 
 /* False where a window would show nothing but interrupts, as in most virtual machines. */
@@ -602,6 +657,8 @@ void study_free(struct idle_study *study);
 
 /* Fills in the findings and verdicts. It reads nothing more from the machine. */
 void study_judge(struct idle_study *study, const struct idle_demands *demands);
+/* The worst finding that has a headline, unless one without is worse; or NULL. */
+const struct idle_finding *study_headline(const struct idle_study *study);
 /* What could not be read, and why. Returns how many. */
 size_t study_absences(const struct idle_study *study, struct idle_absence *absences);
 

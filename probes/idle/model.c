@@ -174,6 +174,39 @@ const struct idle_model *model_find(uint32_t family, uint32_t number)
 	return NULL;
 }
 
+uint32_t model_with_same_cores(uint32_t family, uint32_t number)
+{
+	static const uint8_t pairs[][2] = {
+		{ 0xa5, 0x9e }, /* Comet Lake: Kaby Lake */
+		{ 0xa6, 0x8e }, /* its mobile parts */
+		{ 0xac, 0xaa }, /* Meteor Lake: its mobile parts */
+		{ 0xae, 0xad }, /* Granite Rapids-D: Granite Rapids */
+		{ 0xb5, 0xaa }, /* Arrow Lake-U: Meteor Lake */
+		{ 0xb7, 0x97 }, /* Raptor Lake: Alder Lake */
+		{ 0xba, 0x9a }, /* its mobile parts */
+		{ 0xbf, 0x97 }, /* Raptor Lake-S */
+		{ 0xcf, 0x8f }, /* Emerald Rapids: Sapphire Rapids */
+		{ 0xd5, 0xcc }, /* Wildcat Lake: Panther Lake */
+		{ 0xd7, 0x97 }, /* Bartlett Lake: Alder Lake */
+		{ 0xdd, 0xaf }, /* Clearwater Forest: Sierra Forest, as from Linux 6.14 */
+		{ 0xe5, 0xcc }, /* Panther Lake-R: Panther Lake */
+	};
+
+	for (size_t i = 0; family == 6 && i < ARRAY_SIZE(pairs); i++)
+		if (number == pairs[i][0])
+			return pairs[i][1];
+	return 0;
+}
+
+const char *model_nearest_table(const struct idle_model *model)
+{
+	if (model->family == &ice)
+		return "KABYLAKE_L";
+	if (model->family == &goldmont)
+		return "ATOM_GOLDMONT";
+	return model->family == &alder || model->family == &lunar ? "METEORLAKE_L" : NULL;
+}
+
 uint32_t family_counter_msr(const struct idle_family *family, enum idle_counter counter)
 {
 	if (counter >= COUNTER_CC1 && !(family->counters & COUNTER_BIT(counter)))

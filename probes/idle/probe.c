@@ -2,9 +2,12 @@
 #include "probes/idle/idle.h"
 
 #include <math.h>
+#include <sys/mount.h>
 
 /* Of a deadline; the rest is for reading many CPUs, and for the slot's other steps. */
 #define USABLE_SHARE 0.8
+/* i915 waits 10 s before it suspends its GPU. */
+#define LONGEST_DEVICE_WAIT 15
 
 static struct idle_demands read_demands(const struct probe_context *context)
 {
@@ -46,8 +49,13 @@ static int measure(struct probe_context *context, struct idle_study *study, stru
 		timer_seconds = 0;
 	scale = fmin(1, (allowed - timer_seconds) / (settle + window));
 
-	if (study->in_sweep)
+	if (study->in_sweep) {
+		/* For pmc_core's files. */
+		mount("debugfs", "/sys/kernel/debug", "debugfs", 0, NULL);
 		quiet_begin("/sys", quiet);
+		quiet_wait("/sys",
+			   fmin(LONGEST_DEVICE_WAIT, allowed - timer_seconds - settle - window));
+	}
 	err = study_measure(study, settle * scale, window * scale);
 	if (!err && timer_seconds > 0)
 		timers_run(&study->setup, &study->timers);
@@ -85,7 +93,7 @@ static const struct probe idle = {
 	.name = "idle",
 	.summary = "the idle driver, its states, and how deeply the machine sleeps",
 	.stage = PROBE_OBSERVE,
-	.modules = "processor msr intel_cstate intel_rapl_msr",
+	.modules = "processor msr intel_cstate intel_rapl_msr intel_pmc_core",
 	.run = run,
 };
 PROBE_REGISTER(idle);

@@ -1,4 +1,6 @@
+#include "lib/clock.h"
 #include "lib/io.h"
+#include "lib/number.h"
 #include "probes/idle/idle.h"
 
 #include <glob.h>
@@ -7,6 +9,7 @@
 /* FB_BLANK_POWERDOWN and FB_BLANK_UNBLANK */
 #define BLANK "4"
 #define UNBLANK "0"
+#define POLL_NS (250 * NS_PER_MS)
 
 static bool change(struct quiet *quiet, const char *path, const char *value, const char *old)
 {
@@ -16,6 +19,11 @@ static bool change(struct quiet *quiet, const char *path, const char *value, con
 	if (!strlist_add(&quiet->undo, path) && !strlist_add(&quiet->undo, old) &&
 	    !write_value(path, value))
 		return true;
+	/*
+	 * efifb and vesafb can't blank and refuse the write, but store_blank() has cleared the console
+	 * by then, and it stays black until this.
+	 */
+	write_value(path, old);
 	while (quiet->undo.count > count) {
 		free(quiet->undo.items[--quiet->undo.count]);
 		quiet->undo.items[quiet->undo.count] = NULL;
@@ -60,6 +68,34 @@ void quiet_begin(const char *sysfs, struct quiet *quiet)
 	/* The cursor's timer alone wakes a CPU five times a second. */
 	change_all(quiet, sysfs, "class/graphics/fbcon/cursor_blink", "0", NULL);
 	quiet->displays = change_all(quiet, sysfs, "class/graphics/fb[0-9]*/blank", BLANK, UNBLANK);
+}
+
+static bool will_suspend(const char *status_path, double waited)
+{
+	char path[PATH_MAX], text[16];
+	uint32_t delay = 0;
+
+	snprintf(path, sizeof(path), "%.*s/autosuspend_delay_ms",
+		 (int)(strrchr(status_path, '/') - status_path), status_path);
+	return !read_value(status_path, text, sizeof(text)) && streq(text, "active") &&
+	       !read_value(path, text, sizeof(text)) && !parse_u32(text, &delay) &&
+	       waited < delay / 1e3;
+}
+
+void quiet_wait(const char *sysfs, double seconds)
+{
+	uint64_t start = now_ns();
+	char pattern[PATH_MAX];
+	glob_t paths;
+
+	snprintf(pattern, sizeof(pattern), "%s/bus/pci/devices/*/power/runtime_status", sysfs);
+	if (glob(pattern, 0, NULL, &paths))
+		return;
+	for (size_t i = 0; i < paths.gl_pathc; i++)
+		while (seconds_since(start) < seconds &&
+		       will_suspend(paths.gl_pathv[i], seconds_since(start)))
+			sleep_ns(POLL_NS);
+	globfree(&paths);
 }
 
 void quiet_end(struct quiet *quiet)

@@ -190,13 +190,25 @@ static void emit_metrics(struct probe_context *context, const struct idle_study 
 			emit_metric(context, "idle-wake-latency", "us", sweep->steps[i].median_us);
 }
 
+static void emit_finding(struct probe_context *context, const struct idle_finding *finding)
+{
+	struct record record;
+
+	record_start(&record, "finding");
+	record_add(&record, "id", finding->id);
+	record_add(&record, "severity", idle_severity_name(finding->severity));
+	record_add(&record, "step", context->step);
+	record_add(&record, "of", finding->of_machine ? "machine" : NULL);
+	record_add(&record, "message", finding->message);
+	context->emit(context, &record);
+}
+
 void study_emit(struct probe_context *context, const struct idle_study *study,
 		const struct quiet *quiet)
 {
 	emit_summary(context, study, quiet);
 	for (size_t i = 0; i < study->finding_count; i++)
-		probe_finding(context, study->findings[i].severity, study->findings[i].id, "%s",
-			      study->findings[i].message);
+		emit_finding(context, &study->findings[i]);
 	emit_metrics(context, study);
 	for (size_t s = 0; s < study->setup.state_count; s++)
 		emit_state(context, study, s);

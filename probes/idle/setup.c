@@ -84,6 +84,7 @@ int setup_read(const struct machine *machine, struct idle_setup *setup)
 	try_msrs(machine, setup);
 	for (size_t i = 0; i < setup->package_count; i++)
 		read_package_limit(machine, setup, &setup->packages[i]);
+	blockers_read(machine, setup);
 	return devices_read(machine, setup);
 }
 
@@ -95,6 +96,8 @@ void setup_free(struct idle_setup *setup)
 	free(setup->packages);
 	strlist_free(&setup->driverless);
 	strlist_free(&setup->usb_disks);
+	for (enum blocker_kind kind = 0; kind < BLOCKER_KINDS; kind++)
+		strlist_free(&setup->blockers[kind]);
 	*setup = (struct idle_setup){ 0 };
 }
 

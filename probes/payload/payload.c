@@ -24,6 +24,7 @@ struct job {
 	struct payload_figure figures[PAYLOAD_MAX_FIGURES];
 	size_t figure_count;
 	struct function_sampler *sampler; /* during the sampled run */
+	struct counters *events; /* during the run in which the PMU counts */
 };
 
 static void job_free(struct job *job)
@@ -103,8 +104,10 @@ static int run_once(struct job *job, bool recorded, struct counters *counters,
 	if (job->place.on_disk)
 		sync();
 	function_sampler_switch(job->sampler, true);
+	counters_switch_events(job->events, true);
 	err = payload_shell_run(payload_key(job->context, "command", ""), job->output, counters,
 				outcome);
+	counters_switch_events(job->events, false);
 	function_sampler_switch(job->sampler, false);
 	if (err)
 		return probe_fail(job->context, "can't start the command: %s", strerror(-err));
@@ -215,8 +218,15 @@ static int measure(struct job *job)
 		if (!err && !count_is_wanted(context))
 			err = emit_run(job, &outcome);
 	}
+	/* Only on request, as for the samples. */
+	if (!err && counters_have_events(counters) &&
+	    streq(probe_setting(context, "counters", ""), "on")) {
+		job->events = counters;
+		err = run_once(job, false, NULL, &outcome);
+		job->events = NULL;
+	}
 	if (!err)
-		counters_emit(counters, context->step, (double)runs, "run");
+		counters_emit(counters, context->step, 1, "run");
 	counters_close(counters);
 	return err ? err : sample(job, &outcome);
 }

@@ -1,6 +1,7 @@
 #include "host/build/ingredients/idle-patch.h"
 #include "host/base/base.h"
 #include "lib/number.h"
+#include "probes/idle/idle.h"
 
 #include <ctype.h>
 #include <sys/param.h>
@@ -28,26 +29,9 @@ struct driver {
 
 uint32_t idle_model_relative(uint32_t model)
 {
-	static const uint8_t pairs[][2] = {
-		{ 0xa5, 0x9e }, /* Comet Lake: Kaby Lake */
-		{ 0xa6, 0x8e }, /* its mobile parts */
-		{ 0xac, 0xaa }, /* Meteor Lake: its mobile parts */
-		{ 0xae, 0xad }, /* Granite Rapids-D: Granite Rapids */
-		{ 0xb5, 0xaa }, /* Arrow Lake-U: Meteor Lake */
-		{ 0xb7, 0x97 }, /* Raptor Lake: Alder Lake */
-		{ 0xba, 0x9a }, /* its mobile parts */
-		{ 0xbf, 0x97 }, /* Raptor Lake-S */
-		{ 0xcf, 0x8f }, /* Emerald Rapids: Sapphire Rapids */
-		{ 0xd5, 0xcc }, /* Wildcat Lake: Panther Lake */
-		{ 0xd7, 0x97 }, /* Bartlett Lake: Alder Lake */
-		{ 0xdd, 0xaf }, /* Clearwater Forest: Sierra Forest, as from Linux 6.14 */
-		{ 0xe5, 0xcc }, /* Panther Lake-R: Panther Lake */
-	};
+	uint32_t number = model_with_same_cores(FAMILY_OF(model), NUMBER_OF(model));
 
-	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++)
-		if (model == INTEL_MODEL(6, pairs[i][0]))
-			return INTEL_MODEL(6, pairs[i][1]);
-	return 0;
+	return number ? INTEL_MODEL(6, number) : 0;
 }
 
 static const char *bare_name(const char *name)

@@ -28,7 +28,6 @@ static double longest_seconds(const struct setup *setup)
 void machine_print_summary(FILE *out, const struct medium *medium)
 {
 	const struct setup *setup = (const struct setup *)medium;
-	const char *microcode = bundle_microcode(setup->bundle);
 	const struct plan *plan = &setup->bundle->plan;
 	const struct ledger *ledger = &setup->ledger;
 	auto_free char *likely = duration_text(likely_seconds(setup));
@@ -42,7 +41,7 @@ void machine_print_summary(FILE *out, const struct medium *medium)
 	fprintf(out, "  time      about %s%s; %s if every slot runs into its timeout\n", likely,
 		setup->bundle->sweep->payload_count ? ", and more for your own loads" : "",
 		longest);
-	fprintf(out, "  microcode %s\n", microcode ? microcode : "the firmware's");
+	bundle_print_home(out, setup->bundle);
 	for (uint32_t i = 0; i < plan->variant_count; i++)
 		if (plan->variants[i].rejected)
 			fprintf(out, "  rejected  %s\n", plan->variants[i].name);
@@ -86,7 +85,7 @@ void machine_print_summary_json(const struct medium *medium, bool installed)
 	auto_free char *id = xasprintf("%016" PRIx64, ledger->sweep);
 
 	json_print(stdout,
-		   json_pack("{sb so ss ss sI so sf sf so sI so sI so}", "installed", installed,
+		   json_pack("{sb so ss ss sI so sf sf so sI so sI so so}", "installed", installed,
 			     "sweep", json_text(ledger->name), "id", id, "loader", ledger->loader,
 			     "slot_count", (json_int_t)ledger->slots, "variants",
 			     variants_json(setup->bundle), "seconds", likely_seconds(setup),
@@ -94,5 +93,5 @@ void machine_print_summary_json(const struct medium *medium, bool installed)
 			     json_text(ledger->folder), "folder_bytes",
 			     (json_int_t)setup->file_bytes, "store", json_text(ledger->store),
 			     "store_bytes", (json_int_t)setup->store_bytes, "hook",
-			     json_text(ledger->hook)));
+			     json_text(ledger->hook), "home", bundle_home_json(setup->bundle)));
 }

@@ -15,6 +15,7 @@ static bool can_have_verdict(const struct analysis *analysis)
 enum family {
 	FAMILY_SPEED,
 	FAMILY_SLEEP,
+	FAMILY_ENERGY,
 	FAMILY_EXPLAINING,
 	FAMILIES,
 };
@@ -23,6 +24,8 @@ static enum family family_of(const struct metric *metric)
 {
 	if (metric_is_headline(metric))
 		return FAMILY_SPEED;
+	if (metric_is_energy(metric))
+		return FAMILY_ENERGY;
 	return metric->role == ROLE_IDLE ? FAMILY_SLEEP : FAMILY_EXPLAINING;
 }
 

@@ -181,7 +181,7 @@ static void add_slot(struct folder *folder, const struct slot_outcome *slot)
 	for (size_t i = 0; i < slot->detail_count; i++) {
 		const char *record = slot->details[i];
 
-		if (record_is(record, "finding"))
+		if (record_is(record, "finding") && !finding_is_of_machine(record))
 			add_finding(folder, record);
 		else if (record_is(record, "note"))
 			add_note(folder, record);

@@ -213,6 +213,14 @@ static void check_sweep(struct report *report, const struct outcome *outcome)
 		else if (harvest->skipped_load && !harvest->ran_load)
 			leave_open(report, where, xasprintf("%s skipped every load", name));
 	}
+	for (size_t i = 0; i < outcome->remark_count; i++) {
+		const struct remark *remark = &outcome->remarks[i];
+
+		if (remark->kind == REMARK_FINDING && streq(remark->subject, "demand-unknown"))
+			leave_open(report, where,
+				   xasprintf("%s: %s", plan->variants[remark->variant].name,
+					     remark->text));
+	}
 	if (results->lacks_records)
 		leave_open(report, where,
 			   xstrdup("records are lost, and may have held a failure; add another "

@@ -8,6 +8,13 @@ static const char *const role_names[] = {
 	[ROLE_IDLE] = "idle",	[ROLE_COUNTER] = "counter", [ROLE_OTHER] = "other",
 };
 
+bool metric_is_energy(const struct metric *metric)
+{
+	const char *suffix = strrchr(metric->name, '.');
+
+	return metric->role == ROLE_COUNTER && suffix && streq(suffix, ENERGY_SUFFIX);
+}
+
 const char *role_name(enum role role)
 {
 	return role_names[role];

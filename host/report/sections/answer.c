@@ -126,6 +126,7 @@ void section_answer(const struct section_context *context)
 	items += answer_factors(context);
 	items += answer_unanswered(context);
 	items += answer_speed(context);
+	items += answer_energy(context);
 	items += answer_sleep(context);
 	items += answer_unfinished(context);
 	if (!items)

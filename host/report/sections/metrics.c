@@ -89,12 +89,29 @@ void section_overall(const struct section_context *context)
 	page_table(context->page, &table);
 }
 
+/* The load that an energy stands beside, or NULL. */
+static const struct analysis *load_of(const struct comparison *comparison,
+				      const struct metric *metric)
+{
+	auto_free char *name = xstrdup(metric->name);
+	uint32_t place;
+
+	if (!metric_is_energy(metric))
+		return NULL;
+	*strrchr(name, '.') = '\0';
+	place = index_find(&comparison->study.metric_index, name);
+	return place == NOWHERE ? NULL : &comparison->analyses[place];
+}
+
 bool metric_is_shown(const struct section_context *context, const struct analysis *analysis)
 {
 	const struct metric *metric = analysis->metric;
+	const struct analysis *load = load_of(context->comparison, metric);
+	bool minor = load ? load->metric->bytes != 0
+			  : (metric->role == ROLE_COUNTER && !metric_is_energy(metric)) ||
+				    metric->bytes != 0;
 
-	return analysis->measured &&
-	       (context->all || (metric->role != ROLE_COUNTER && metric->bytes == 0));
+	return analysis->measured && (context->all || !minor);
 }
 
 /* Counters and the points of the curve are many, so a variant gets one line for them. */
@@ -134,18 +151,35 @@ static bool needs_more_boots(const struct table *table)
 	return false;
 }
 
+static void add_shown(const struct section_context *context, const struct analysis *analysis,
+		      struct table *table)
+{
+	char *title;
+
+	if (!metric_is_shown(context, analysis))
+		return;
+	title = say_metric(analysis->metric);
+	if (analysis->metric->higher_is_better)
+		xappend(&title, " ^");
+	add_metric(table, analysis, title, context->all);
+}
+
 static void add_role(const struct section_context *context, enum role role, struct table *table)
 {
-	for (uint32_t i = 0; i < context->comparison->study.metric_count; i++) {
-		const struct analysis *analysis = &context->comparison->analyses[i];
-		char *title;
+	const struct comparison *comparison = context->comparison;
 
-		if (analysis->metric->role != role || !metric_is_shown(context, analysis))
+	for (uint32_t i = 0; i < comparison->study.metric_count; i++) {
+		const struct analysis *analysis = &comparison->analyses[i];
+		auto_free char *name = NULL;
+		uint32_t energy;
+
+		if (analysis->metric->role != role || load_of(comparison, analysis->metric))
 			continue;
-		title = say_metric(analysis->metric);
-		if (analysis->metric->higher_is_better)
-			xappend(&title, " ^");
-		add_metric(table, analysis, title, context->all);
+		add_shown(context, analysis, table);
+		name = xasprintf("%s" ENERGY_SUFFIX, analysis->metric->name);
+		energy = index_find(&comparison->study.metric_index, name);
+		if (energy != NOWHERE && metric_is_energy(comparison->analyses[energy].metric))
+			add_shown(context, &comparison->analyses[energy], table);
 	}
 }
 

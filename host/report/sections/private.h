@@ -82,6 +82,7 @@ struct section_context {
 size_t answer_failures(const struct section_context *context);
 size_t answer_speed(const struct section_context *context);
 size_t answer_factors(const struct section_context *context);
+size_t answer_energy(const struct section_context *context);
 size_t answer_sleep(const struct section_context *context);
 size_t answer_unanswered(const struct section_context *context);
 void answer_cautions(const struct section_context *context);

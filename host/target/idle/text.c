@@ -12,7 +12,7 @@ static void print_labelled(const char *label, const char *text)
 	print_wrapped(start, 12, "%s", text);
 }
 
-static void print_answer(const struct idle_study *study)
+static void print_driver(const struct idle_study *study)
 {
 	const struct idle_setup *setup = &study->setup;
 	const struct idle_state *deepest = setup_deepest(setup), *last = NULL;
@@ -20,7 +20,6 @@ static void print_answer(const struct idle_study *study)
 	for (size_t s = 0; s < setup->state_count; s++)
 		if (setup->states[s].enabled)
 			last = &setup->states[s];
-	printf("%s: ", idle_verdict_name(study->verdict));
 	if (!setup->driver[0])
 		printf("the idle driver is not known");
 	else if (streq(setup->driver, "none"))
@@ -36,6 +35,16 @@ static void print_answer(const struct idle_study *study)
 	else if (setup->table != TABLE_NONE || (last && last->depth == DEPTH_UNKNOWN))
 		printf(", to a depth that is not known");
 	puts(setup->hypervisor ? ", in a virtual machine" : "");
+}
+
+static void print_answer(const struct idle_study *study)
+{
+	const struct idle_finding *finding = study_headline(study);
+
+	printf("%s: ", idle_verdict_name(study->verdict));
+	if (finding)
+		printf("%s\n  driver    ", finding->headline);
+	print_driver(study);
 }
 
 static void print_machine(const struct idle_study *study)

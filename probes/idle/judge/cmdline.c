@@ -8,9 +8,13 @@ static struct idle_finding *blame(struct judge *judge, enum probe_severity sever
 				  enum idle_parameter parameter, const char *effect)
 {
 	const char *value = judge->setup->cmdline.values[parameter];
+	struct idle_finding *finding =
+		judge_find(judge, severity, "cmdline-limit", "%s%s%s %s", parameter_name(parameter),
+			   value[0] ? "=" : "", value, effect);
 
-	return judge_find(judge, severity, "cmdline-limit", "%s%s%s %s", parameter_name(parameter),
-			  value[0] ? "=" : "", value, effect);
+	say_headline(finding, "%s%s%s restricts the idle states", parameter_name(parameter),
+		     value[0] ? "=" : "", value);
+	return finding;
 }
 
 static void advise(const struct judge *judge, struct idle_finding *finding)

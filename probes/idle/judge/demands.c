@@ -1,4 +1,4 @@
-/* demand-missed: what the user insists on. A demand that can't be checked is not met. */
+/* demand-missed and demand-unknown: what the user insists on. */
 #include "lib/number.h"
 #include "probes/idle/judge/judge.h"
 
@@ -19,41 +19,48 @@ const char *idle_parse_share(const char *text, double *share)
 	return NULL;
 }
 
+/* Starts the message with what was demanded. */
+static struct idle_finding *miss(struct judge *judge, bool known, const char *what)
+{
+	struct idle_finding *finding =
+		judge_find(judge, known ? SEVERITY_FAIL : SEVERITY_WARN,
+			   known ? "demand-missed" : "demand-unknown", "The %s must ", what);
+
+	*(known ? &judge->demand_missed : &judge->demand_unknown) = true;
+	return finding;
+}
+
+static void say_unmeasured(struct idle_finding *finding)
+{
+	say(finding, "that could not be measured. \"bootvet idle\" on this machine says why.");
+	say_headline(finding, "a demand could not be measured");
+}
+
 static void demand_name(struct judge *judge, const char *what, const char *wanted,
 			const char *actual)
 {
-	if (wanted && (!actual || strcasecmp(wanted, actual) != 0))
-		judge_find(judge, SEVERITY_FAIL, "demand-missed",
-			   "The %s must be %s, but it is %s.", what, wanted,
-			   actual && actual[0] ? actual : "not known");
+	bool known = actual && actual[0];
+
+	if (wanted && (!known || strcasecmp(wanted, actual) != 0))
+		say(miss(judge, known, what), "be %s, but it is %s.", wanted,
+		    known ? actual : "not known");
 }
 
-/* A device that the image can't drive says nothing about the kernel. */
-static void say_outcome(struct idle_finding *finding, bool excused, double actual)
-{
-	if (isnan(actual)) {
-		say(finding,
-		    "that could not be measured. \"bootvet idle\" on this machine says why.");
-	} else if (excused) {
-		finding->severity = SEVERITY_NOTE;
-		say(finding, " This is no failure while a device may be the cause: see "
-			     "shallow-package.");
-	}
-}
-
-static void demand_share(struct judge *judge, const char *what, double least, double actual,
-			 bool excused)
+static void demand_share(struct judge *judge, const char *what, double least, double actual)
 {
 	struct idle_finding *finding;
 
 	if (isnan(least) || actual >= least)
 		return;
-	finding = judge_find(judge, SEVERITY_FAIL, "demand-missed",
-			     "The %s must sleep deeply for at least %g%% of the time, but ", what,
-			     100 * least);
-	if (!isnan(actual))
-		say(finding, "it was %.2f%%.", 100 * actual);
-	say_outcome(finding, excused, actual);
+	finding = miss(judge, !isnan(actual), what);
+	say(finding, "sleep deeply for at least %g%% of the time, but ", 100 * least);
+	if (isnan(actual)) {
+		say_unmeasured(finding);
+		return;
+	}
+	say(finding, "it was %.2f%%.", 100 * actual);
+	say_headline(finding, "the %s sleep deeply for %.1f%% of the time, and %g%% is demanded",
+		     what, 100 * actual, 100 * least);
 }
 
 void judge_demands(struct judge *judge, const struct idle_demands *demands)
@@ -67,14 +74,17 @@ void judge_demands(struct judge *judge, const struct idle_demands *demands)
 		table = "absent, as intel_idle is not the driver";
 	demand_name(judge, "driver", demands->driver, judge->setup->driver);
 	demand_name(judge, "table", demands->table, table);
-	demand_share(judge, "cores", demands->core_deep, window_core_deep(&study->window), false);
-	demand_share(judge, "packages", demands->package_deep, study->window.package_deep,
-		     study->package_excused);
+	demand_share(judge, "cores", demands->core_deep, window_core_deep(&study->window));
+	demand_share(judge, "packages", demands->package_deep, study->window.package_deep);
 	if (isnan(demands->watts) || watts <= demands->watts)
 		return;
-	finding = judge_find(judge, SEVERITY_FAIL, "demand-missed",
-			     "The packages must idle at no more than %g W, but ", demands->watts);
-	if (!isnan(watts))
-		say(finding, "it was %.2f W.", watts);
-	say_outcome(finding, study->package_excused, watts);
+	finding = miss(judge, !isnan(watts), "packages");
+	say(finding, "idle at no more than %g W, but ", demands->watts);
+	if (isnan(watts)) {
+		say_unmeasured(finding);
+		return;
+	}
+	say(finding, "it was %.2f W.", watts);
+	say_headline(finding, "the packages idle at %.1f W, and at most %g W is demanded", watts,
+		     demands->watts);
 }

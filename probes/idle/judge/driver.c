@@ -9,17 +9,32 @@ static const char *depth_name(int depth)
 	return depth < (int)ARRAY_SIZE(names) ? names[depth] : "beyond C10";
 }
 
+static void say_no_table(struct idle_finding *finding, const struct idle_setup *setup)
+{
+	const char *nearest = setup->model ? model_nearest_table(setup->model) : NULL;
+
+	say(finding, " No release is known to have a table for it (Linux %s has none)",
+	    MODELS_CHECKED_AGAINST);
+	if (model_with_same_cores(setup->family_number, setup->model_number))
+		say(finding, ": try the newest, or add the model to intel_idle_ids[] in "
+			     "drivers/idle/intel_idle.c, as the ready sweep idle-table.ini does.");
+	else if (nearest)
+		say(finding,
+		    ", nor for a CPU with its cores. If the package sleeps deeply, leave it so. "
+		    "To measure another CPU's table, write \"idle_table = host like %s\" in the "
+		    "ready sweep idle-table.ini.",
+		    nearest);
+	else
+		say(finding, ": try the newest release.");
+}
+
 static void say_table(struct idle_finding *finding, const struct idle_setup *setup)
 {
 	if (setup->model && setup->model->table_in)
 		say(finding, " Linux %s has a table for it: use that release or a later one.",
 		    setup->model->table_in);
 	else if (setup->family_number)
-		say(finding,
-		    " No release is known to have a table for it (Linux %s has none): try the "
-		    "newest, or add the model to intel_idle_ids[] in drivers/idle/intel_idle.c, as "
-		    "the ready sweep idle-table.ini does.",
-		    MODELS_CHECKED_AGAINST);
+		say_no_table(finding, setup);
 	else
 		say(finding,
 		    " Add /proc/cpuinfo to the capture to learn which release has a table.");
@@ -148,7 +163,9 @@ static void judge_fallback(struct judge *judge)
 	say_cpu(finding, setup);
 	say(finding, ", and fell back to the firmware's ACPI states.");
 	if (say_depth(finding, judge) && !setup->hypervisor) {
-		finding->severity = SEVERITY_FAIL;
+		/* No variant of a sweep is to blame for that. */
+		finding->severity = judge->study->in_sweep ? SEVERITY_WARN : SEVERITY_FAIL;
+		finding->of_machine = true;
 		judge->cores_held |= !setup_may_sleep_deeply(setup);
 		say(finding, " Turn the deeper C-states on in the firmware's setup.");
 	}

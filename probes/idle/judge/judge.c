@@ -19,6 +19,16 @@ void say(struct idle_finding *finding, const char *format, ...)
 	va_end(arguments);
 }
 
+void say_headline(struct idle_finding *finding, const char *format, ...)
+{
+	size_t used = strlen(finding->headline);
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(finding->headline + used, sizeof(finding->headline) - used, format, arguments);
+	va_end(arguments);
+}
+
 struct idle_finding *judge_find(struct judge *judge, enum probe_severity severity, const char *id,
 				const char *format, ...)
 {
@@ -81,7 +91,6 @@ static enum idle_verdict worse(enum idle_verdict a, enum idle_verdict b)
 void study_judge(struct idle_study *study, const struct idle_demands *demands)
 {
 	struct judge judge = { .study = study, .setup = &study->setup };
-	size_t first_demand;
 
 	study->finding_count = 0;
 	study->core_verdict = study->setup.table != TABLE_NONE && setup_deepest(&study->setup)
@@ -101,7 +110,12 @@ void study_judge(struct idle_study *study, const struct idle_demands *demands)
 		/* Most captures can't show the package, and that takes nothing from the cores. */
 		study->verdict = worse(study->core_verdict, verdict_of_findings(study, 0));
 	}
-	first_demand = study->finding_count;
 	judge_demands(&judge, demands);
-	study->verdict = worse(study->verdict, verdict_of_findings(study, first_demand));
+	if (judge.demand_missed)
+		study->verdict = IDLE_FAIL;
+	else if (judge.demand_unknown && study->verdict != IDLE_FAIL)
+		study->verdict = IDLE_UNKNOWN;
+	if (!beyond_judging(&study->setup) &&
+	    (study->package_verdict != IDLE_PASS || judge.demand_missed))
+		judge_awake(&judge);
 }

@@ -10,6 +10,7 @@ struct judge {
 	bool driver_explained; /* the command line is why intel_idle is not the driver */
 	bool table_cut;	       /* the command line has taken states away */
 	bool limited;	       /* somebody has set a limit that has an effect */
+	bool demand_missed, demand_unknown;
 	bool cores_held;       /* a finding says why the cores can't sleep deeply */
 };
 
@@ -20,11 +21,13 @@ void judge_latency(struct judge *judge);
 void judge_cores(struct judge *judge);
 void judge_packages(struct judge *judge);
 void judge_demands(struct judge *judge, const struct idle_demands *demands);
+void judge_awake(struct judge *judge);
 
 /* Starts a finding, whose message say() goes on with. */
 struct idle_finding *judge_find(struct judge *judge, enum probe_severity severity, const char *id,
 				const char *format, ...) PRINTF(4, 5);
 void say(struct idle_finding *finding, const char *format, ...) PRINTF(2, 3);
+void say_headline(struct idle_finding *finding, const char *format, ...) PRINTF(2, 3);
 /* Says 'NAME (CODE NAME, family F model M)', as far as it is known. */
 void say_cpu(struct idle_finding *finding, const struct idle_setup *setup);
 

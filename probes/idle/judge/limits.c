@@ -51,6 +51,8 @@ static void judge_by_user(struct judge *judge)
 	if (!finding)
 		return;
 	finding->severity = limit_severity(judge, !takes_deep || setup_may_sleep_deeply(setup));
+	if (costs_depth)
+		say_headline(finding, "the deepest idle state is disabled through sysfs");
 	say(finding, ".%s To enable one, write 0 to " SYSFS_CPU "/cpu*/cpuidle/state%zu/disable.",
 	    costs_depth ? "" : " A deeper state is still enabled.", example);
 }
@@ -73,7 +75,7 @@ static void judge_by_driver(struct judge *judge)
 			   "other deep state is enabled. Turn it on in the firmware's setup, or "
 			   "boot with "
 			   "intel_idle.no_acpi=1.",
-			   state->name);
+			   state->name)->of_machine = true;
 		return;
 	}
 }
@@ -145,6 +147,7 @@ static void judge_cpu_latencies(struct judge *judge)
 	say_cpus(finding, setup, &cpus);
 	say(finding, " to as little as %" PRId64 " us", least);
 	say_ruled_out(finding, setup, least);
+	say_headline(finding, "a latency limit of %" PRId64 " us rules out idle states", least);
 	say(finding, ". Write 0 to " SYSFS_CPU "/cpu*/power/pm_qos_resume_latency_us.");
 }
 
@@ -160,6 +163,7 @@ void judge_latency(struct judge *judge)
 			"PM QoS limits the wake-up latency of all CPUs to %" PRId64 " us", limit);
 
 		say_ruled_out(finding, setup, limit);
+		say_headline(finding, "a latency limit of %" PRId64 " us rules out idle states", limit);
 		say(finding,
 		    ". Stop the program that \"fuser -v " CPU_LATENCY_DEVICE "\" shows; if "
 		    "there is none, a driver asks for it, often for sound or the network.");

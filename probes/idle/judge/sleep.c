@@ -43,7 +43,7 @@ static void judge_hidden_states(struct judge *judge)
 		   "The driver has no deep state, since CPUID leaf 5 (EDX 0x%08x) offers none, "
 		   "though this "
 		   "model has them. Turn C-states on in the firmware's setup.",
-		   setup->substates);
+		   setup->substates)->of_machine = true;
 }
 
 /* The one state that the cores spend nearly all their idle time in, if a deep one is on offer. */
@@ -76,6 +76,7 @@ static void judge_group(struct judge *judge, enum core_kind kind)
 		return;
 	finding = judge_find(judge, measured_severity(judge), "shallow-core", "On the %s",
 			     names[kind]);
+	say_headline(finding, "the %s seldom sleep deeply", names[kind]);
 	if (!isnan(group->asked_deep))
 		say(finding, " the kernel asked for a deep state in %.1f%% of the idle time%s%s",
 		    100 * group->asked_deep,
@@ -161,6 +162,9 @@ static bool judge_package_limit(struct judge *judge)
 		"MSR 0xE2 is 0x%" PRIx64 ", which allows package %u no state deeper than PC%d, "
 		"where this model has PC%d.",
 		least->config, least->id, least->limit, family_deepest_package(setup->family));
+	finding->of_machine = least->limit < DEEP_LEVEL;
+	say_headline(finding, "the firmware allows the package no state deeper than PC%d",
+		     least->limit);
 	say(finding, " %s Raise the package C-state limit in the firmware's setup.",
 	    least->config & PACKAGE_CONFIG_LOCKED
 		    ? "The register is locked, so no kernel can change it."
@@ -168,10 +172,26 @@ static bool judge_package_limit(struct judge *judge)
 	return least->limit < DEEP_LEVEL;
 }
 
+/* Whether a package that may go below PC7, and is seen to count that, does not. */
+static bool stops_short(const struct idle_study *study)
+{
+	for (size_t i = 0; i < study->setup.package_count; i++) {
+		int limit = study->setup.packages[i].limit;
+		const double *residency = study->window.packages[i].residency;
+
+		if ((limit == LIMIT_UNKNOWN || limit >= idle_counter_kinds[COUNTER_PC8].level) &&
+		    fmax(residency[COUNTER_PC8],
+			 fmax(residency[COUNTER_PC9], residency[COUNTER_PC10])) < STUCK_BELOW)
+			return true;
+	}
+	return false;
+}
+
 static void say_residency(struct idle_finding *finding, const struct idle_study *study)
 {
 	const struct package_window *package = study->window.packages;
 	enum idle_counter most = COUNTER_PC2;
+	const char *stuck = NULL;
 	size_t index = 0;
 
 	while (package[index].deep != study->window.package_deep)
@@ -191,9 +211,22 @@ static void say_residency(struct idle_finding *finding, const struct idle_study 
 		    100 * window_core_deep(&study->window));
 	say(finding, ".");
 	if (package->deep < STUCK_BELOW && package->residency[COUNTER_PC3] >= STUCK_BELOW)
-		say(finding, " It is stuck in PC3.");
+		stuck = "PC3";
 	else if (package->deep < STUCK_BELOW && package->residency[COUNTER_PC2] >= STUCK_BELOW)
-		say(finding, " It is stuck in PC2.");
+		stuck = "PC2";
+	if (stuck) {
+		say(finding, " It is stuck in %s.", stuck);
+		say_headline(finding, "the package is stuck in %s", stuck);
+	} else {
+		say_headline(finding, "the package sleeps deeply for %.0f%% of the time",
+			     100 * package->deep);
+	}
+	if (!stuck && package->deep >= STUCK_BELOW && stops_short(study)) {
+		say(finding, " It never reached PC8 or deeper, which this model has.");
+		say_headline(finding, ", and never reaches PC8");
+	}
+	if (!isnan(study->window.watts[ENERGY_PACKAGE]))
+		say_headline(finding, ", at %.1f W", study->window.watts[ENERGY_PACKAGE]);
 }
 
 static void say_suspects(struct idle_finding *finding, const struct idle_study *study)
@@ -206,13 +239,13 @@ static void say_suspects(struct idle_finding *finding, const struct idle_study *
 	if (devices->count > NAMED_DEVICES)
 		say(finding, " and %zu more", devices->count - NAMED_DEVICES);
 	if (devices->count)
-		say(finding, study->in_sweep ? ". Give the variant their add_modules and firmware."
+		say(finding, study->in_sweep ? ". Give the variant their drivers."
 					     : ". Load their drivers.");
 	if (study->setup.usb_disks.count)
 		say(finding, " The USB disk at %s may keep it awake: %s.",
 		    study->setup.usb_disks.items[0],
 		    study->in_sweep ? "put the store on an internal disk" : "unplug it");
-	if (study->package_excused)
+	if (study->in_sweep && (devices->count || study->setup.usb_disks.count))
 		say(finding, " Until then, compare watts only between variants.");
 	else if (study->in_sweep)
 		say(finding,
@@ -242,6 +275,7 @@ static void judge_reach(struct judge *judge)
 	finding = judge_find(judge, SEVERITY_WARN, "shallow-package",
 			     "The package has never been below PC%d %s.", window->package_reach,
 			     when);
+	say_headline(finding, "the package has never been below PC%d", window->package_reach);
 	if (isnan(window_core_deep(window)))
 		say(finding, " Nothing is known of the cores, which must sleep first.");
 	say_suspects(finding, study);
@@ -256,7 +290,7 @@ void judge_packages(struct judge *judge)
 
 	if (judge_package_limit(judge)) {
 		study->package_verdict = IDLE_WARN;
-	} else if (study->window.package_deep >= LEAST_PACKAGE_DEEP) {
+	} else if (study->window.package_deep >= GOOD_PACKAGE_DEEP && !stops_short(study)) {
 		study->package_verdict = IDLE_PASS;
 	} else if (isnan(study->window.package_deep)) {
 		if (study->window.has_package_reach)
@@ -267,14 +301,14 @@ void judge_packages(struct judge *judge)
 		study->package_verdict =
 			study->core_verdict == IDLE_PASS ? IDLE_UNKNOWN : study->core_verdict;
 	} else {
-		study->package_excused =
-			study->in_sweep && (setup->driverless.count || setup->usb_disks.count);
-		finding = judge_find(
-			judge, study->package_excused ? SEVERITY_NOTE : measured_severity(judge),
-			"shallow-package", "%s", "");
+		/* The kernel is not surely to blame where a device has no driver, or holds the store. */
+		bool mild = study->window.package_deep >= LEAST_PACKAGE_DEEP ||
+			    setup->driverless.count || setup->usb_disks.count;
+
+		finding = judge_find(judge, mild ? SEVERITY_WARN : measured_severity(judge),
+				     "shallow-package", "%s", "");
 		say_residency(finding, study);
 		say_suspects(finding, study);
-		if (!study->package_excused)
-			study->package_verdict = verdict_of_findings(study, first);
+		study->package_verdict = verdict_of_findings(study, first);
 	}
 }

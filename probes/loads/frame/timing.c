@@ -105,6 +105,18 @@ static int time_run(const struct timing *timing, struct outcome *outcome)
 	return 0;
 }
 
+static int count_events(const struct timing *timing)
+{
+	double ns = 0;
+	int err = 0;
+
+	counters_switch_events(timing->counters, true);
+	for (size_t i = 0; i < timing->slices && !err; i++)
+		err = time_slice(timing, &ns);
+	counters_switch_events(timing->counters, false);
+	return err;
+}
+
 static const char *name_of(const struct timing *timing, const char *suffix, char name[NAME_BYTES])
 {
 	snprintf(name, NAME_BYTES, "%s%s%s", timing->run->context->probe->name, suffix ? "-" : "",
@@ -151,7 +163,7 @@ static void emit_all(const struct timing *timing, const struct outcome *outcomes
 			emit_metric(timing, figures[figure] ? figures[figure] : run->part->name,
 				    outcomes[i].values[figure], outcomes[i].throttled);
 	counters_emit(timing->counters, name_of(timing, run->part->name, name),
-		      (double)operations_in_run(timing) * run->context->runs, "op");
+		      (double)operations_in_run(timing), "op");
 }
 
 int time_case(struct load_run *run)
@@ -171,6 +183,8 @@ int time_case(struct load_run *run)
 		err = warm_up(&timing);
 	for (uint32_t i = 0; i < run->context->runs && !err; i++)
 		err = time_run(&timing, &outcomes[i]);
+	if (!err && counters_have_events(timing.counters))
+		err = count_events(&timing);
 	if (!err)
 		emit_all(&timing, outcomes);
 	counters_close(timing.counters);

@@ -1,5 +1,5 @@
 /* The files are those of Documentation/ABI/testing/sysfs-class-power. */
-#include "host/target/target.h"
+#include "probes/conditions/conditions.h"
 
 #define SUPPLIES "/sys/class/power_supply"
 
@@ -12,7 +12,7 @@ static bool has(const struct machine *machine, const char *supply, const char *f
 	       streq(value, wanted);
 }
 
-bool runs_on_battery(const struct machine *machine)
+const char *supply_name(const struct machine *machine)
 {
 	auto_strlist struct strlist supplies = { 0 };
 	bool discharging = false, supplied = false;
@@ -29,5 +29,14 @@ bool runs_on_battery(const struct machine *machine)
 		else
 			supplied |= has(machine, supply, "online", "1");
 	}
-	return discharging && !supplied;
+	if (supplied)
+		return "mains";
+	return discharging ? "battery" : NULL;
+}
+
+bool runs_on_battery(const struct machine *machine)
+{
+	const char *supply = supply_name(machine);
+
+	return supply && streq(supply, "battery");
 }

@@ -106,7 +106,7 @@ static void add_intel_topdown(const struct machine *machine, const char *name, u
 			continue;
 		*event = encode(machine, name, type, text);
 		event->grouped = grouped;
-		event->whole_core = strstr(text, "any=1");
+		event->whole_core = strstr(text, ",any");
 		grouped |= streq(known->text, "slots");
 		if (!machine_value(machine, text, sizeof(text), PMU_FOLDER "/events/%s.scale", name,
 				   known->text))

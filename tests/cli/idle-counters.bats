@@ -74,7 +74,7 @@ RIGHT='[10,10,2,{C6:0.1,C7:0.85},0.95,0.01,1000,{PC2:0.05,PC3:0.1,PC6:0.2,PC10:0
 	window model=55 unit=0x505 energy=0x611:62500 package='0x3f9:1 0x3fa:70' e2=7
 	idle 0 a b
 	is '[2,{PC6:0.7}]' '.watts.package, .packages[].residency'
-	window model=87 core='0x3fd:1 0x3ff:77' states='C1:0x00:1:1 C6:0x10:120:98'
+	window model=87 package=0x3f9:70 core='0x3fd:1 0x3ff:77' states='C1:0x00:1:1 C6:0x10:120:98'
 	idle 0 a b
 	is '[{C6:0.77},pass]' '.cores[0].residency, .verdict'
 }

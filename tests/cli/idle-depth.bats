@@ -40,7 +40,7 @@ lpi() {
 	findings 'acpi-fallback/warn shallow-core/warn'
 	says 'Which depth the kernel asked for is not known'
 	lpi 'C1_LPI:0x0:1:1 C2_LPI:0x20:41:98' msrs=0
-	idle 1 a b --min-core-deep 90%
+	idle 3 a b --min-core-deep 90%
 	says 'could not be measured'
 }
 

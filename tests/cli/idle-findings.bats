@@ -202,7 +202,7 @@ AWAKE=(core='0x3fd:0 0x3fe:0' package='0x3f9:0')
 	is '0000:00:02.0 (display, 8086:46A6)' '.driverless[]'
 }
 
-@test "a demand that is missed, or can't be checked, fails" {
+@test "a demand that is missed fails, and one that can't be checked is can't tell" {
 	window
 	idle 0 a b --driver intel_idle --table native --min-core-deep 94% --min-package-deep 0.79 \
 		--max-watts 2.01
@@ -211,7 +211,8 @@ AWAKE=(core='0x3fd:0 0x3fe:0' package='0x3f9:0')
 		idle 1 a b "$demand"
 		findings demand-missed/fail
 	done
-	idle 1 b --max-watts 50
+	idle 3 b --max-watts 50
+	findings demand-unknown/warn
 	says 'could not be measured'
 	idle 2 a b --min-core-deep 90
 	holds "$(cat err)" 'write a percentage such as 90%'

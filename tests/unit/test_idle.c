@@ -1,6 +1,7 @@
 /* The parts of the idle probe that only a sweep, or a machine with secrets, would show. */
 #include "host/base/base.h"
 #include "host/target/target.h"
+#include "lib/clock.h"
 #include "lib/io.h"
 #include "probes/idle/idle.h"
 #include "tests/unit/range.h"
@@ -84,7 +85,7 @@ static void a_shallow_package_fails_a_sweep_when_nothing_explains_it(void **stat
 	assert_int_equal(study.package_verdict, IDLE_FAIL);
 }
 
-static void a_driverless_device_or_a_usb_store_makes_it_a_note_and_lifts_the_demands(void **state)
+static void a_driverless_device_or_a_usb_store_makes_it_a_warning_and_lifts_no_demand(void **state)
 {
 	const struct idle_demands demands = { NULL, NULL, 0.9, 0.5, 3 };
 	CLEANUP(study_free) struct idle_study gpu = { 0 }, stick = { 0 };
@@ -92,12 +93,12 @@ static void a_driverless_device_or_a_usb_store_makes_it_a_note_and_lifts_the_dem
 	(void)state;
 	study_slot(&gpu, 1, GPU, &demands);
 	assert_int_equal(gpu.finding_count, 3);
-	assert_finding(&gpu, 0, "shallow-package", SEVERITY_NOTE, "0000:00:02.0 (display");
-	assert_finding(&gpu, 1, "demand-missed", SEVERITY_NOTE, "at least 50%");
-	assert_finding(&gpu, 2, "demand-missed", SEVERITY_NOTE, "it was 8.00 W");
-	assert_int_equal(gpu.package_verdict, IDLE_UNKNOWN);
+	assert_finding(&gpu, 0, "shallow-package", SEVERITY_WARN, "0000:00:02.0 (display");
+	assert_finding(&gpu, 1, "demand-missed", SEVERITY_FAIL, "at least 50%");
+	assert_finding(&gpu, 2, "demand-missed", SEVERITY_FAIL, "it was 8.00 W");
+	assert_int_equal(gpu.verdict, IDLE_FAIL);
 	study_slot(&stick, 1, STICK, &no_demands);
-	assert_finding(&stick, 0, "shallow-package", SEVERITY_NOTE, "USB disk at 2-1:1.0");
+	assert_finding(&stick, 0, "shallow-package", SEVERITY_WARN, "USB disk at 2-1:1.0");
 }
 
 static void a_limit_that_a_variant_sets_fails_no_sweep(void **state)
@@ -110,6 +111,47 @@ static void a_limit_that_a_variant_sets_fails_no_sweep(void **state)
 	assert_finding(&study, 0, "cmdline-limit", SEVERITY_WARN, "idle=poll");
 	study_slot(&ticking, 1, "/proc/cmdline:nohz=off\n", &no_demands);
 	assert_finding(&ticking, 1, "shallow-package", SEVERITY_WARN, "in PC3 for 90.0%");
+}
+
+static void a_limit_of_the_firmware_fails_no_sweep(void **state)
+{
+	auto_machine const struct machine *machine =
+		parse(ALDER_LAKE "current_driver:intel_idle\nstate0/name:C3_ACPI\n"
+				 "state0/desc:ACPI FFH MWAIT 0x40\n");
+	CLEANUP(study_free) struct idle_study study = { .in_sweep = true };
+
+	(void)state;
+	assert_int_equal(setup_read(machine, &study.setup), 0);
+	assert_int_equal(study_compare(&study, NULL, machine), 0);
+	study_judge(&study, &no_demands);
+	assert_finding(&study, 0, "acpi-fallback", SEVERITY_WARN, "the fallback is shallower");
+	assert_true(study.findings[0].of_machine);
+}
+
+static void busy_processes_and_wakeup_sources_are_named(void **state)
+{
+	auto_machine const struct machine *first =
+		parse("/proc/5000007/stat:7 (a) b) S 1 1 1 0 -1 0 9 9 9 9 100 100 0\n"
+		      "/proc/5000008/stat:8 (calm) S 1 1 1 0 -1 0 9 9 9 9 5000 0 0\n"
+		      "/sys/firmware/acpi/interrupts/gpe6E:  100  EN enabled\n");
+	auto_machine const struct machine *second =
+		parse("/proc/5000007/stat:7 (a) b) S 1 1 1 0 -1 0 9 9 9 9 130 120 0\n"
+		      "/proc/5000008/stat:8 (calm) S 1 1 1 0 -1 0 99 9 9 9 5001 0 0\n"
+		      "/proc/5000009/stat:9 (new) R 1 1 1 0 -1 0 9 9 9 9 900 0 0\n"
+		      "/sys/class/wakeup/wakeup1/name:lid\n/sys/class/wakeup/wakeup1/event_count:1\n"
+		      "/sys/firmware/acpi/interrupts/gpe6E: 2100  EN enabled\n");
+	CLEANUP(activity_free) struct activity before = { 0 }, after = { 0 };
+	CLEANUP(setup_free) struct idle_setup setup = { 0 };
+	auto_free char *processes = NULL, *sources = NULL;
+
+	(void)state;
+	activity_read(first, &before);
+	activity_read(second, &after);
+	activity_blame(&before, &after, 10, &setup);
+	processes = xjoin(&setup.blockers[BLOCKER_PROCESS], "; ");
+	sources = xjoin(&setup.blockers[BLOCKER_WAKEUP], "; ");
+	assert_string_equal(processes, "new (process 5000009, 90% of a CPU); a) b (process 5000007, 5% of a CPU)");
+	assert_string_equal(sources, "gpe6E (200 a second)");
 }
 
 static void collect(struct probe_context *context, const struct record *record)
@@ -186,6 +228,7 @@ static void devices_sleep_for_the_window_and_are_put_back(void **state)
 	static const char display[] = "class/graphics/fb0/blank";
 	char root[] = "/tmp/bootvet-sysfs-XXXXXX";
 	struct quiet quiet;
+	uint64_t start;
 
 	(void)state;
 	assert_non_null(mkdtemp(root));
@@ -196,6 +239,11 @@ static void devices_sleep_for_the_window_and_are_put_back(void **state)
 	assert_true(quiet.devices == 1 && quiet.displays == 1);
 	assert_starts(root, awake, "auto");
 	assert_starts(root, display, "4");
+	put(root, "bus/pci/devices/0000:00:02.0/power/runtime_status", "active\n");
+	put(root, "bus/pci/devices/0000:00:02.0/power/autosuspend_delay_ms", "300\n");
+	start = now_ns();
+	quiet_wait(root, 600);
+	assert_between(1e3 * seconds_since(start), 300, 300000);
 	quiet_end(&quiet);
 	assert_starts(root, awake, "on");
 	assert_starts(root, asleep, "auto");
@@ -287,8 +335,10 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_shallow_package_fails_a_sweep_when_nothing_explains_it),
 		cmocka_unit_test(
-			a_driverless_device_or_a_usb_store_makes_it_a_note_and_lifts_the_demands),
+			a_driverless_device_or_a_usb_store_makes_it_a_warning_and_lifts_no_demand),
 		cmocka_unit_test(a_limit_that_a_variant_sets_fails_no_sweep),
+		cmocka_unit_test(a_limit_of_the_firmware_fails_no_sweep),
+		cmocka_unit_test(busy_processes_and_wakeup_sources_are_named),
 		cmocka_unit_test(records_hold_the_metrics_and_stay_small),
 		cmocka_unit_test(the_timer_sweep_has_a_sleep_for_each_enabled_state),
 		cmocka_unit_test(devices_sleep_for_the_window_and_are_put_back),

@@ -60,10 +60,26 @@ static void skylake_has_scaled_events_and_no_group(void **state)
 	assert_int_equal(events[PMU_SLOTS].config, 0x20003c);
 	assert_near(events[PMU_SLOTS].scale, 2);
 	assert_int_equal(events[PMU_RECOVERY].config, 0x120030d);
+	assert_true(events[PMU_SLOTS].whole_core && events[PMU_RECOVERY].whole_core);
 	assert_false(events[PMU_RECOVERY].grouped);
 	assert_false(events[PMU_BACKEND].present);
 	assert_int_equal(events[PMU_INSTRUCTIONS].config, PERF_COUNT_HW_INSTRUCTIONS);
 	assert_int_equal(events[PMU_ITLB_MISSES + 1].config, 0x10004);
+}
+
+static void a_core_has_four_slots_a_cycle_however_many_of_its_threads_are_counted(void **state)
+{
+	static const char capture[] = "cpu0/topology/thread_siblings_list:0,4\n"
+				      "cpu1/topology/thread_siblings_list:1\n";
+	const struct cpu_list one = { (uint32_t[]){ 0, 1 }, 2 }, both = { (uint32_t[]){ 0, 4 }, 2 };
+	auto_machine const struct machine *machine = NULL;
+
+	(void)state;
+	assert_int_equal(machine_parse(capture, strlen(capture), &machine, NULL), 0);
+	assert_near(pmu_core_factor(machine, 0, &one), 2);
+	assert_near(pmu_core_factor(machine, 0, &both), 1);
+	assert_near(pmu_core_factor(machine, 1, &one), 2);
+	assert_near(pmu_core_factor(machine, 0, NULL), 2);
 }
 
 static void alder_lake_has_two_pmus(void **state)
@@ -194,8 +210,7 @@ static void fault_in_a_child(size_t pages)
 /* Page faults stand in for the hardware's events, so that this runs in a virtual machine too. */
 static void children_are_counted_while_it_is_on(void **state)
 {
-	const struct pmu_event faults = { true, false, PERF_TYPE_SOFTWARE,
-					  PERF_COUNT_SW_PAGE_FAULTS, 1 };
+	const struct pmu_event faults = { .present = true, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS, .scale = 1 };
 	struct pmu pmu = { .events = { [PMU_INSTRUCTIONS] = faults, faults } };
 	struct perf *perf = perf_open(&pmu, NULL);
 	struct pmu_counts counts;
@@ -217,8 +232,7 @@ static void children_are_counted_while_it_is_on(void **state)
 
 static void a_pmu_counts_only_on_its_own_cpus(void **state)
 {
-	const struct pmu_event faults = { true, false, PERF_TYPE_SOFTWARE,
-					  PERF_COUNT_SW_PAGE_FAULTS, 1 };
+	const struct pmu_event faults = { .present = true, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS, .scale = 1 };
 	struct pmu pmu = { .events = {
 				   [PMU_INSTRUCTIONS] = faults, [PMU_SLOTS] = faults, faults } };
 	auto_cpu_list struct cpu_list online = { 0 };
@@ -248,6 +262,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(skylake_has_scaled_events_and_no_group),
+		cmocka_unit_test(a_core_has_four_slots_a_cycle_however_many_of_its_threads_are_counted),
 		cmocka_unit_test(alder_lake_has_two_pmus),
 		cmocka_unit_test(topdown_on_amd_starts_with_zen_4),
 		cmocka_unit_test(with_no_pmu_nothing_is_zero),

@@ -27,6 +27,8 @@ static const struct store_case store_cases[] = {
 	  .problem = "holds no virtio_blk.ko" },
 	{ "nvme", .config = "CONFIG_NVME_CORE=y\n# CONFIG_BLK_DEV_NVME is not set\n",
 	  .problem = "CONFIG_BLK_DEV_NVME is not set" },
+	{ "VMD nvme", .config = "CONFIG_BLK_DEV_NVME=y\n", .problem = "CONFIG_VMD is not set" },
+	{ "VMD nvme", .config = "CONFIG_BLK_DEV_NVME=y\nCONFIG_VMD=m\n", .files = "vmd.ko" },
 	{ "ahci", .config = "CONFIG_SATA_AHCI=y\n", .problem = "CONFIG_BLK_DEV_SD is not set" },
 	{ "usb", .config = "CONFIG_USB_EHCI_PCI=y\nCONFIG_USB_STORAGE=m\nCONFIG_BLK_DEV_SD=y\n",
 	  .files = "usb-storage.ko" },

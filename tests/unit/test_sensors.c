@@ -132,6 +132,17 @@ static void what_cannot_be_read_is_absent(void **state)
 		    isnan(summary.throttles));
 }
 
+static void a_power_limit_flags_a_run_too(void **state)
+{
+	struct sensor_summary summary;
+
+	(void)state;
+	assert_true(watch(THROTTLES(1, 0, 0) "/dev/cpu/1/msr@0x613:5\n", NULL,
+			  THROTTLES(1, 0, 0) "/dev/cpu/1/msr@0x613:9\n", &summary));
+	assert_false(watch(THROTTLES(1, 0, 0) "/dev/cpu/1/msr@0x613:9\n", NULL,
+			   THROTTLES(1, 0, 0) "/dev/cpu/1/msr@0x613:9\n", &summary));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -140,6 +151,7 @@ int main(void)
 		cmocka_unit_test(energy_survives_wrapping_and_counts_each_package_once),
 		cmocka_unit_test(temperature_is_the_peak_of_the_cpus_own_sensors),
 		cmocka_unit_test(only_new_throttling_flags_a_run),
+		cmocka_unit_test(a_power_limit_flags_a_run_too),
 		cmocka_unit_test(what_cannot_be_read_is_absent),
 	};
 

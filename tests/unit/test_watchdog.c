@@ -171,11 +171,21 @@ static void the_loader_arms_only_for_a_variant_with_the_driver(void **state)
 	}
 	text = watchdog_explain(&bundle);
 	workspace_assert_holds(text, "Intel TCO, 120 s");
-	workspace_assert_holds(text, "module           every hang ends in a reset");
+	workspace_assert_holds(text, "module           if it works, every hang ends in a reset");
+	workspace_assert_holds(text, "has not been seen to work");
+	workspace_assert_holds(text, "watchdog_rehearsal = on");
 	workspace_assert_holds(text,
 			       "left-behind      a hang of the kernel needs the power button");
 	workspace_assert_holds(text, "soft             only softdog");
 	workspace_assert_holds(text, "no sign of CONFIG_LPC_ICH");
+	free(text);
+	bundle.proof = PROOF_RESETS;
+	text = watchdog_explain(&bundle);
+	workspace_assert_holds(text, "module           every hang ends in a reset");
+	free(text);
+	bundle.proof = PROOF_NO_RESET;
+	text = watchdog_explain(&bundle);
+	assert_null(strstr(text, "ends in a reset"));
 }
 
 int main(void)

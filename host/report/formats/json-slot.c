@@ -13,6 +13,8 @@ static const struct layout cpu_layout = { "cpu", "cpu",
 					  "family model_id stepping cpus level memory_kib" };
 static const struct layout idle_layout = { "idle", "idle",
 					   "driver governor table deepest_hint verdict", "" };
+static const struct layout conditions_layout = { "conditions", "conditions",
+	"cpufreq governor epp turbo supply clocksource", "pl1_watts pl2_watts" };
 static const struct layout state_layout = { "idle_state", "states", "name hint", "share" };
 static const struct layout build_layout = { "build", "build",
 					    "compiler flags march revision config",
@@ -132,15 +134,20 @@ static void put_steps(struct stream *stream, const struct slot_outcome *slot)
 	stream_close(stream, ']');
 }
 
-void json_build(struct stream *stream, const char *record)
+static void put_object(struct stream *stream, const char *record, const struct layout *layout)
 {
 	if (!record) {
-		stream_text(stream, build_layout.key, NULL);
+		stream_text(stream, layout->key, NULL);
 		return;
 	}
-	stream_open(stream, build_layout.key, '{');
-	put_fields(stream, record, &build_layout);
+	stream_open(stream, layout->key, '{');
+	put_fields(stream, record, layout);
 	stream_close(stream, '}');
+}
+
+void json_build(struct stream *stream, const char *record)
+{
+	put_object(stream, record, &build_layout);
 }
 
 void json_slot(struct stream *stream, const struct report *report, const struct outcome *outcome,
@@ -162,6 +169,7 @@ void json_slot(struct stream *stream, const struct report *report, const struct 
 	put_texts(stream, "notes", slot, "note");
 	put_steps(stream, slot);
 	put_cpu(stream, slot->cpu);
+	put_object(stream, find_record(&slot->slot->records, conditions_layout.type), &conditions_layout);
 	put_idle(stream, slot);
 	for (size_t i = 0; i < ARRAY_SIZE(list_layouts); i++)
 		put_list(stream, slot, &list_layouts[i]);

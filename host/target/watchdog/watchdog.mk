@@ -3,4 +3,4 @@
 .PHONY: recovery-matrix
 recovery-matrix: all
 	@tools/packages.sh install build run test
-	@BUILD=$(B) tests/run.sh tests/recovery/debian.bats
+	@BUILD=$(B) tests/run.sh $(wildcard tests/recovery/*.bats)

@@ -62,6 +62,9 @@ void boot_line_compose(const struct bundle *bundle, const struct candidate *cand
 	if (candidate->config &&
 	    config_is_built_in(candidate->config, "CONFIG_EFI_VARS_PSTORE_DEFAULT_DISABLE"))
 		xappend(&entry->cmdline, PSTORE_MODULE ".pstore_disable=0 ");
+	/* So that the slot can try its alarm before it relies on it. */
+	if (bundle->sweep->keys.suspend)
+		xappend(&entry->cmdline, "rtc_cmos.use_acpi_alarm=1 ");
 	if (*home)
 		xappend(&entry->cmdline, "%s ", home);
 	if (kernel_part)

@@ -10,9 +10,11 @@
 #include <time.h>
 
 #define RTC "/sys/class/rtc/rtc0/"
+#define ACPI_EVENTS "/sys/firmware/acpi/interrupts"
 #define STATS "/sys/power/suspend_stats/"
 /* An alarm that fires while the devices are still suspending ends the attempt. */
 #define LEAST_SECONDS 3
+#define TRIAL_SECONDS 4
 #define RETURN_SECONDS 10
 #define POLL_NS (100 * NS_PER_MS)
 
@@ -57,6 +59,41 @@ static int set_alarm(uint32_t seconds, struct reading *reading)
 	snprintf(text, sizeof(text), "%llu", (unsigned long long)now + seconds);
 	write_value(RTC "wakealarm", "0");
 	return write_value(RTC "wakealarm", text);
+}
+
+static uint64_t acpi_alarms(void)
+{
+	char text[64];
+
+	machine_value(machine_live(), text, sizeof(text), ACPI_EVENTS "/ff_rt_clk");
+	return strtoull(text, NULL, 10);
+}
+
+/*
+ * The watchdog stops during the sleep, so an alarm that fails would end the sweep. With ACPI only
+ * its own event wakes the machine, and use_acpi_alarm lets that be tried while it is awake. Without
+ * ACPI the RTC's interrupt does, unless that same option is set (cmos_suspend()).
+ */
+static bool alarm_would_wake(void)
+{
+	const uint64_t before = acpi_alarms(), start = now_ns();
+	const bool acpi = !access(ACPI_EVENTS, F_OK);
+	bool rang = false;
+	char text[32];
+
+	machine_value(machine_live(), text, sizeof(text),
+		      "/sys/module/rtc_cmos/parameters/use_acpi_alarm");
+	write_value(RTC "wakealarm", "0");
+	if (acpi != streq(text, "Y") || write_value(RTC "wakealarm", "+2"))
+		return false;
+	while (!rang && seconds_since(start) < TRIAL_SECONDS) {
+		sleep_ns(POLL_NS);
+		rang = acpi ? acpi_alarms() > before
+			    : !machine_value(machine_live(), text, sizeof(text), RTC "wakealarm") &&
+				       !*text;
+	}
+	write_value(RTC "wakealarm", "0");
+	return rang;
 }
 
 static void emit_metric(struct probe_context *context, const char *name, const char *unit,
@@ -168,10 +205,15 @@ static int run(struct probe_context *context)
 	machine_value(machine_live(), text, sizeof(text), "/sys/power/state");
 	if (!strstr(text, "freeze"))
 		return probe_skip(context, "the kernel lacks CONFIG_SUSPEND");
+	if (access(RTC "wakealarm", W_OK))
+		return probe_skip(context, "no RTC can wake the machine (CONFIG_RTC_DRV_CMOS)");
+	if (!alarm_would_wake())
+		return probe_skip(context, "in a trial, the RTC's alarm raised no event that would "
+					   "wake the machine, so it stays awake");
 	devices_survey("/sys", &devices);
 	err = set_alarm(seconds, &before);
 	if (err)
-		return probe_skip(context, "no RTC can wake the machine (CONFIG_RTC_DRV_CMOS): %s",
+		return probe_fail(context, "can't set the RTC's alarm: %s",
 				  strerror(-err));
 	err = write_value("/sys/power/state", "freeze");
 	take_reading(&after);

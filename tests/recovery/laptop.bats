@@ -15,11 +15,13 @@ kernel = $(debian_kernel "$1" amd64)/vmlinuz
 cmdline = softlockup_panic=0 no_timer_check cryptomgr.notests $2
 [load wait]
 command = sleep 4
+[load loud]
+command = dmesg -n 8
 END
 	bootvet pack s.ini -o disk.img
 }
 
-@test "efifb shows the sweep again after the idle window, and the machine suspends and comes back" {
+@test "efifb shows the sweep again after the idle window, and no suspend starts that might not end" {
 	pack_debian 6.12 '' loads=wait idle.window=0.2 idle.settle=0.2 idle.timers=off suspend=6
 	# Without a driver a virtual machine is not measured, so its firmware gets an idle state.
 	iasl -p halt "$TOP/tests/idle/halt.asl"
@@ -28,17 +30,21 @@ END
 	grep -aq ' idle driver=acpi_idle .* blanked=0 ' serial.log
 	[ "$(tail -c +20 screen.ppm | tr -d '\0' | wc -c)" -gt 3000 ]
 	report_to report.json disk.img
-	same 'suspend ok' "$(slots report.json debian 'steps[-1] | .name, .result')"
-	holds "$(jq -r '.metrics[].name' report.json)" suspend-resume
-	run ! grep -a 'not-resumed\|woke-early' serial.log
+	# QEMU's RTC raises no ACPI event.
+	same 'suspend skip' "$(slots report.json debian 'steps[-1] | .name, .result')"
+	holds "$(slots report.json debian 'steps[-1].reason')" 'in a trial'
 }
 
-@test "a device that is gone after the suspend fails the variant" {
-	pack_debian 6.12 '' loads=none suspend=8
-	{ wait_for serial.log 'step name=suspend' && sleep 6 && echo 'device_del keys' >monitor.in; } 3>&- &
-	boot_unwatched serial.log bios -device qemu-xhci -device usb-kbd,id=keys -monitor pipe:monitor
-	run -1 bootvet report disk.img
-	holds "$(xargs <<<"$output")" 'did not come back from the suspend: hid'
+@test "the machine suspends and wakes, and a device that is gone afterwards fails the variant" {
+	pack_debian 6.12 'acpi=off rtc_cmos.use_acpi_alarm=0' loads=loud suspend=8 boots=2
+	{ wait_for serial.log 'PM: suspend entry' 2 && sleep 3 && echo 'device_del keys' >monitor.in; } 3>&- &
+	boot_alone serial.log bios -machine pc -device qemu-xhci -device usb-kbd,id=keys -monitor pipe:monitor \
+		-drive if=virtio,format=raw,file=disk.img
+	report_to report.json disk.img
+	same 'ok ok' "$(slots report.json debian 'steps[-1].result')"
+	holds "$(jq -r '.metrics[].name' report.json)" suspend-resume
+	same '0 1' "$(slots report.json debian 'findings | map(select(.id == "not-resumed")) | length')"
+	holds "$(slots report.json debian 'findings[].message')" 'did not come back from the suspend: hid'
 }
 
 @test "the rescue shell is on the screen of a machine that lacks the serial console" {

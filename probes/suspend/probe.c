@@ -10,7 +10,6 @@
 #include <time.h>
 
 #define RTC "/sys/class/rtc/rtc0/"
-#define ACPI_EVENTS "/sys/firmware/acpi/interrupts"
 #define STATS "/sys/power/suspend_stats/"
 /* An alarm that fires while the devices are still suspending ends the attempt. */
 #define LEAST_SECONDS 3
@@ -65,35 +64,25 @@ static uint64_t acpi_alarms(void)
 {
 	char text[64];
 
-	machine_value(machine_live(), text, sizeof(text), ACPI_EVENTS "/ff_rt_clk");
+	machine_value(machine_live(), text, sizeof(text), "/sys/firmware/acpi/interrupts/ff_rt_clk");
 	return strtoull(text, NULL, 10);
 }
 
 /*
- * The watchdog stops during the sleep, so an alarm that fails would end the sweep. With ACPI only
- * its own event wakes the machine, and use_acpi_alarm lets that be tried while it is awake. Without
- * ACPI the RTC's interrupt does, unless that same option is set (cmos_suspend()).
+ * The watchdog stops during the sleep, so an alarm that fails would end the sweep. Only ACPI's event
+ * wakes the machine, and rtc_cmos.use_acpi_alarm lets that be tried while it is awake.
  */
 static bool alarm_would_wake(void)
 {
 	const uint64_t before = acpi_alarms(), start = now_ns();
-	const bool acpi = !access(ACPI_EVENTS, F_OK);
-	bool rang = false;
-	char text[32];
 
-	machine_value(machine_live(), text, sizeof(text),
-		      "/sys/module/rtc_cmos/parameters/use_acpi_alarm");
 	write_value(RTC "wakealarm", "0");
-	if (acpi != streq(text, "Y") || write_value(RTC "wakealarm", "+2"))
+	if (write_value(RTC "wakealarm", "+2"))
 		return false;
-	while (!rang && seconds_since(start) < TRIAL_SECONDS) {
+	while (acpi_alarms() == before && seconds_since(start) < TRIAL_SECONDS)
 		sleep_ns(POLL_NS);
-		rang = acpi ? acpi_alarms() > before
-			    : !machine_value(machine_live(), text, sizeof(text), RTC "wakealarm") &&
-				       !*text;
-	}
 	write_value(RTC "wakealarm", "0");
-	return rang;
+	return acpi_alarms() > before;
 }
 
 static void emit_metric(struct probe_context *context, const char *name, const char *unit,

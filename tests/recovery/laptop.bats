@@ -35,11 +35,17 @@ END
 	holds "$(slots report.json debian 'steps[-1].reason')" 'in a trial'
 }
 
+# A number that rises stands in for the count of the RTC's events, and the power button for one.
 @test "the machine suspends and wakes, and a device that is gone afterwards fails the variant" {
-	pack_debian 6.12 'acpi=off rtc_cmos.use_acpi_alarm=0' loads=loud suspend=8 boots=2
-	{ wait_for serial.log 'PM: suspend entry' 2 && sleep 3 && echo 'device_del keys' >monitor.in; } 3>&- &
-	boot_alone serial.log bios -machine pc -device qemu-xhci -device usb-kbd,id=keys -monitor pipe:monitor \
-		-drive if=virtio,format=raw,file=disk.img
+	bind='mount --bind /sys/class/rtc/rtc0/since_epoch /sys/firmware/acpi/interrupts/ff_rt_clk'
+	pack_debian 6.12 "rdinit=/bin/sh -- -c \"/bin/busybox mkdir -p /proc /sys && /bin/busybox mount -t proc p /proc && mount -t sysfs s /sys && $bind && exec /init\"" \
+		loads=loud suspend=3 boots=2 add_modules=button
+	{
+		wait_for serial.log 'PM: suspend entry' && sleep 8 && echo system_powerdown >monitor.in
+		wait_for serial.log 'PM: suspend entry' 2 && sleep 8 &&
+			printf '%s\n' 'device_del mouse' system_powerdown >monitor.in
+	} 3>&- &
+	boot_unwatched serial.log bios -device qemu-xhci -device usb-mouse,id=mouse -monitor pipe:monitor
 	report_to report.json disk.img
 	same 'ok ok' "$(slots report.json debian 'steps[-1].result')"
 	holds "$(jq -r '.metrics[].name' report.json)" suspend-resume
@@ -62,20 +68,27 @@ END
 	grep -q 3 answer.log
 }
 
-@test "intel_oc_wdt is fed beside the chipset's watchdog" {
-	pack_debian newest '' loads=none
-	# QEMU has no such device. Its register here reads as one that the firmware has started.
-	cat >oc.asl <<'END'
-DefinitionBlock ("", "SSDT", 2, "TEST", "OCWDT", 1) {
-	Device (\_SB.OCWD) {
-		Name (_HID, "INT3F0D")
-		Name (_CRS, ResourceTemplate () { IO (Decode16, 0x1854, 0x1854, 4, 4) })
-	}
-}
+# No emulator has the device, so softdog under that name stands in for its driver.
+@test "intel_oc_wdt is fed through a load, and resets a machine that has no other watchdog" {
+	kernel=$(debian_kernel 6.1 amd64)
+	mkdir modules
+	find "$kernel/lib/modules" -regex '.*/\(virtio[a-z_]*\|softdog\|watchdog\)\.ko' -exec cp -t modules {} +
+	# Without its signature, which no longer fits.
+	objcopy modules/softdog.ko soft.ko && rm modules/{softdog,virtio_{net,scsi,vdpa,pmem,snd}}.ko -f
+	LC_ALL=C sed 's/Software Watchdog\x00/intel_oc_wdt\x00\x00\x00\x00\x00\x00/' soft.ko >modules/intel_oc_wdt.ko
+	write_sweep s.ini loads=long watchdog_timeout=20 watchdog_rehearsal=on <<END
+[variant debian]
+kernel = $kernel/vmlinuz
+modules = modules
+cmdline = softlockup_panic=0 no_timer_check cryptomgr.notests
+[load long]
+command = sleep 25
 END
-	iasl oc.asl
-	boot_unwatched serial.log bios -acpitable file=oc.aml
-	grep -aq ' watchdog hardware=iTCO_wdt counts=yes spare=intel_oc_wdt ' serial.log
+	bootvet pack s.ini -o disk.img
+	boot_alone serial.log bios -global ICH9-LPC.noreboot=true -drive if=virtio,format=raw,file=disk.img
+	grep -aq ' watchdog spare=intel_oc_wdt ' serial.log
+	report_to report.json disk.img
+	same 'ok the watchdog reset the machine, as rehearsed' "$(slots report.json debian 'steps[-1].result, .reason')"
 }
 
 @test "a watchdog that resets the machine in the rehearsal fails no slot" {

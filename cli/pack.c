@@ -22,9 +22,10 @@ static void print_json(const struct bundle *bundle, const char *path)
 					      json_pack("{soso}", "variant",
 							json_text(plan->variants[i].name), "reason",
 							json_text(plan->variants[i].rejected)));
-	json_print(stdout, json_pack("{sososssssososo}", "image", json_text(path), "sweep",
-				     json_text(plan->name), "id", id, "loader", plan->loader,
-				     "slots", slots, "rejected", rejected, "home", bundle_home_json(bundle)));
+	json_print(stdout,
+		   json_pack("{sososssssososo}", "image", json_text(path), "sweep",
+			     json_text(plan->name), "id", id, "loader", plan->loader, "slots",
+			     slots, "rejected", rejected, "home", bundle_home_json(bundle)));
 }
 
 static void print_text(const struct bundle *bundle, const char *path)

@@ -25,8 +25,8 @@ const char *mount_all(void)
 		const char *path;
 		unsigned int major, minor;
 	} nodes[] = {
-		{ "/dev/null", 1, 3 },	  { "/dev/zero", 1, 5 },  { "/dev/random", 1, 8 },
-		{ "/dev/urandom", 1, 9 }, { "/dev/kmsg", 1, 11 }, { "/dev/tty0", 4, 0 },
+		{ "/dev/null", 1, 3 },	  { "/dev/zero", 1, 5 },    { "/dev/random", 1, 8 },
+		{ "/dev/urandom", 1, 9 }, { "/dev/kmsg", 1, 11 },   { "/dev/tty0", 4, 0 },
 		{ "/dev/console", 5, 1 }, { FIRST_TERMINAL, 4, 1 },
 	};
 

@@ -242,7 +242,8 @@ void watchdog_rehearse(struct record_queue *queue)
 	if (!time)
 		return;
 	if (!hard && !spare) {
-		record_queue_note(queue, "this kernel drives no hardware watchdog to rehearse with");
+		record_queue_note(queue,
+				  "this kernel drives no hardware watchdog to rehearse with");
 		return;
 	}
 	record_queue_add(queue, "rehearsal");

@@ -24,11 +24,13 @@
 #define SOFT_WATCHDOG_MODULE "softdog"
 #define PSTORE_MODULE "efi_pstore"
 #define PS2_MODULES "i8042 atkbd"
-/* hid_generic leaves a keyboard alone if the kernel has its own driver (hid_have_special_driver). */
+/* hid_generic leaves a keyboard alone if the kernel has its own driver (hid_have_special_driver).
+ */
 #define KEYBOARD_MODULES \
 	"usbhid hid_generic hid_apple hid_belkin hid_cherry hid_chicony hid_corsair hid_elecom " \
 	"hid_holtek_kbd hid_ite hid_kye hid_lenovo hid_logitech hid_logitech_dj hid_microsoft " \
-	"hid_monterey hid_ortek hid_primax hid_roccat_isku hid_roccat_ryos hid_samsung hid_sunplus"
+	"hid_monterey hid_ortek hid_primax hid_roccat_isku hid_roccat_ryos hid_samsung " \
+	"hid_sunplus"
 
 /* On the command line of a slot that kexec started. */
 #define KEXEC_WORD "bootvet.kexec"

@@ -104,10 +104,11 @@ int boot_line_check(const struct bundle *bundle, const struct candidate *candida
 
 	sweep_place(bundle->sweep, &variant->section, "cmdline");
 	if (length > longest)
-		return fail("with bootvet's own words, the command line of [variant %s] is longer "
-			    "than the %u characters that its kernel takes; shorten cmdline by %zu%s",
-			    variant->name, longest, length - longest,
- *home ? ", or name words of home's in home.without" : "");
+		return fail(
+			"with bootvet's own words, the command line of [variant %s] is longer "
+			"than the %u characters that its kernel takes; shorten cmdline by %zu%s",
+			variant->name, longest, length - longest,
+			*home ? ", or name words of home's in home.without" : "");
 	if (altered)
 		warn("%s puts a backslash before each of %s in cmdline, and the kernel will see it",
 		     loader->name, loader->alters);

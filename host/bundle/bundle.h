@@ -95,7 +95,7 @@ struct bundle {
 	size_t builds;		      /* how many kernels the cache lacked */
 	struct payloads payloads;
 	struct chip watchdog;	       /* with recipes only if the loader is to carry them out */
-	enum watchdog_proof proof; /* that this machine has given of it */
+	enum watchdog_proof proof;     /* that this machine has given of it */
 	struct sweep_section settings; /* for the plan: they add to [sweep], and override it */
 	char *scratch;
 

@@ -135,7 +135,8 @@ static void print_words(FILE *out, const struct bundle *bundle)
 	}
 }
 
-static void list_drivers(const struct bundle *bundle, struct strlist *modules, struct strlist *files)
+static void list_drivers(const struct bundle *bundle, struct strlist *modules,
+			 struct strlist *files)
 {
 	const struct variant *baseline = &bundle->sweep->variants[bundle->sweep->baseline];
 	CLEANUP(home_free) struct home taken = { 0 };
@@ -154,10 +155,11 @@ void bundle_print_home(FILE *out, const struct bundle *bundle)
 
 	print_item(out, "microcode", microcode ? microcode : "the firmware's");
 	if (!bundle->target->home.firmware) {
-		print_item(out, "notice",
-			   "The slots lack the target's own microcode, drivers, firmware and "
-			   "command-line words. Run \"sudo bootvet describe -o DIR\" there, and add "
-			   "--target DIR here.");
+		print_item(
+			out, "notice",
+			"The slots lack the target's own microcode, drivers, firmware and "
+			"command-line words. Run \"sudo bootvet describe -o DIR\" there, and add "
+			"--target DIR here.");
 		return;
 	}
 	print_words(out, bundle);

@@ -58,5 +58,6 @@ double slot_likely_seconds(const struct sweep *sweep, const struct variant *vari
 
 	if (idle > 0)
 		idle += variant->keys.idle_settle;
-	return REBOOT_SECONDS + sweep->keys.menu_wait + fmin(idle + loads + sweep->keys.suspend, sweep->keys.timeout);
+	return REBOOT_SECONDS + sweep->keys.menu_wait +
+	       fmin(idle + loads + sweep->keys.suspend, sweep->keys.timeout);
 }

@@ -50,7 +50,8 @@ void configs_write_differences(const struct bundle *bundle, struct strlist *reco
 /* With spaces between, in new memory. */
 char *home_words_for(const struct bundle *bundle, const struct variant *variant);
 bool home_gives_drivers(const struct bundle *bundle, const struct variant *variant);
-/* Adds home's records of modules, firmware and devices, but for those that the variant does without. */
+/* Adds home's records of modules, firmware and devices, but for those that the variant does
+ * without. */
 void home_records_for(const struct bundle *bundle, const struct variant *variant,
 		      struct strlist *records);
 /* Writes HOME_PATH below root: the modules to load, and the devices that must get a driver. */

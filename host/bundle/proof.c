@@ -67,7 +67,8 @@ enum watchdog_proof watchdog_proof_saved(const char *folder)
 	for (size_t i = 0; i < stores.gl_pathc && i < MOST_STORES; i++) {
 		enum watchdog_proof proof = proof_in_file(stores.gl_pathv[i]);
 
-		/* A rehearsal tells more than a later count, unless the watchdog has stopped since. */
+		/* A rehearsal tells more than a later count, unless the watchdog has stopped since.
+		 */
 		if (proof > PROOF_COUNTS || (proof == PROOF_STANDS_STILL && !newest))
 			return proof;
 		if (!newest)
@@ -79,7 +80,8 @@ enum watchdog_proof watchdog_proof_saved(const char *folder)
 const char *watchdog_proof_text(enum watchdog_proof proof)
 {
 	static const char *const texts[] = {
-		[PROOF_NONE] = "It has not been seen to work on this machine, and many boards block it",
+		[PROOF_NONE] =
+			"It has not been seen to work on this machine, and many boards block it",
 		[PROOF_STANDS_STILL] = "It did not count in this machine's last sweep",
 		[PROOF_COUNTS] = "It has been seen to count, but not yet to reset this machine",
 		[PROOF_NO_RESET] = "It did not reset this machine in the last rehearsal",

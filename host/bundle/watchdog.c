@@ -121,7 +121,8 @@ static void explain_variant(const struct bundle *bundle, const struct candidate 
 	static const struct driver softdog = { "CONFIG_SOFT_WATCHDOG", SOFT_WATCHDOG_MODULE };
 	const struct driver *missing = missing_driver(kind_of(bundle), candidate);
 	static const struct driver spare = { "CONFIG_INTEL_OC_WATCHDOG", SPARE_WATCHDOG_MODULE };
-	const bool hopeless = bundle->proof == PROOF_NO_RESET || bundle->proof == PROOF_STANDS_STILL;
+	const bool hopeless =
+		bundle->proof == PROOF_NO_RESET || bundle->proof == PROOF_STANDS_STILL;
 	const char *doubt = bundle->proof == PROOF_RESETS ? "" : "if it works, ";
 
 	xappend(text, "  %-16s ", candidate->variant->name);
@@ -131,7 +132,8 @@ static void explain_variant(const struct bundle *bundle, const struct candidate 
 		xappend(text, "%sonly a hang before the init needs the power button", doubt);
 	else if (watchdog_timeout(bundle->sweep) && bundle->proof != PROOF_NO_RESET &&
 		 has(candidate, &spare))
-		xappend(text, "a hang needs the power button, unless intel_oc_wdt finds its device");
+		xappend(text,
+			"a hang needs the power button, unless intel_oc_wdt finds its device");
 	else if (watchdog_timeout(bundle->sweep) && has(candidate, &softdog))
 		xappend(text,
 			"only softdog: a hang before the init, or a hard one, needs the power "

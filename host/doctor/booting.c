@@ -38,7 +38,8 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 {
 	CLEANUP(chip_free) struct chip chip = { 0 };
 	enum watchdog_proof proof = watchdog_proof_saved(SAVED_RESULTS);
-	auto_free char *seen = xasprintf("there is a hardware watchdog. %s", watchdog_proof_text(proof));
+	auto_free char *seen =
+		xasprintf("there is a hardware watchdog. %s", watchdog_proof_text(proof));
 
 	chip_identify("/sys", WATCHDOG_SECONDS, &chip);
 	if (chip.kind == CHIP_NONE)
@@ -51,7 +52,8 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 		doctor_add(doctor, "watchdog", DOCTOR_WARN, seen,
 			   proof == PROOF_NONE || proof == PROOF_COUNTS
 				   ? REHEARSAL_ADVICE
-				   : "turn the watchdog on in the firmware's setup, and rehearse again");
+				   : "turn the watchdog on in the firmware's setup, and rehearse "
+				     "again");
 	else if (!chip.arm || !loader_arms)
 		doctor_add(
 			doctor, "watchdog", DOCTOR_WARN,
@@ -59,11 +61,11 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 			"that hangs before its init stays hung",
 			"boot new kernels with \"bootvet smoke\" first");
 	else
-		doctor_add(
-			doctor, "watchdog", DOCTOR_PASS,
-			"the loader can start the hardware watchdog, which has reset this machine in a "
-			"rehearsal",
-			NULL);
+		doctor_add(doctor, "watchdog", DOCTOR_PASS,
+			   "the loader can start the hardware watchdog, which has reset this "
+			   "machine in a "
+			   "rehearsal",
+			   NULL);
 }
 
 static void check_home(struct doctor *doctor)
@@ -87,7 +89,8 @@ static void check_home(struct doctor *doctor)
 			    modules.count, files.count,
 			    foreign.count ? ", but a kernel that you build lacks " : "", names);
 	doctor_add(doctor, "drivers", foreign.count ? DOCTOR_WARN : DOCTOR_PASS, message,
-		   foreign.count ? "build those for each kernel, or name them in home.without" : NULL);
+		   foreign.count ? "build those for each kernel, or name them in home.without"
+				 : NULL);
 }
 
 void doctor_check_booting(struct doctor *doctor)

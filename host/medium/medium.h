@@ -76,9 +76,9 @@ void medium_free(struct medium *const *medium);
 /* For "bootvet pack". A text that is NULL has its default. */
 struct pack_options {
 	const char *path, *loader;
-	const char *cpu; /* of the machine that will boot it */
+	const char *cpu;    /* of the machine that will boot it */
 	const char *target; /* that machine's description, or "host" */
-	bool force;	 /* to replace one that holds results */
+	bool force;	    /* to replace one that holds results */
 };
 
 /* A disk image or a netboot folder, as the loader needs. NULL if there is no such loader. */

@@ -75,8 +75,8 @@ static void add_machine_findings(struct results *results)
 			    strlist_has(&said, id))
 				continue;
 			xadd(&said, id);
-			xaddf(&results->warnings, "%s, which is the machine's and no variant's: %s", id,
-			      message);
+			xaddf(&results->warnings, "%s, which is the machine's and no variant's: %s",
+			      id, message);
 		}
 	}
 }

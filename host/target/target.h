@@ -174,8 +174,8 @@ int firmware_remove(const char *name);
  */
 
 /*
- * The records are "word text=", "module name=", "blacklist name=", "firmware file= module=", and those of
- * devices_survey() that have a driver, with module= and out_of_tree=.
+ * The records are "word text=", "module name=", "blacklist name=", "firmware file= module=", and
+ * those of devices_survey() that have a driver, with module= and out_of_tree=.
  */
 struct home {
 	struct strlist records;
@@ -259,7 +259,8 @@ struct target {
 	bool counts;	 /* QEMU counts instructions, in place of timing the loads */
 	bool kvm;	 /* QEMU does not emulate that CPU */
 	uint64_t memory_mib;
-	const char *disk; /* the store's bus: virtio, ahci, nvme, usb, mmc, or "VMD nvme" and "VMD ahci" */
+	const char *disk; /* the store's bus: virtio, ahci, nvme, usb, mmc, or "VMD nvme" and "VMD
+			     ahci" */
 	struct loader_traits loader;
 	bool loader_arms; /* it is able to arm a watchdog, as GRUB in lockdown is not */
 

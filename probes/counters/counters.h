@@ -95,8 +95,9 @@ enum pmu_count {
 
 struct pmu_event {
 	bool present;
-	bool grouped; /* can only be read in a group that PMU_SLOTS leads */
-	bool whole_core; /* counts for all threads of the core, and its scale expects each counted */
+	bool grouped;	 /* can only be read in a group that PMU_SLOTS leads */
+	bool whole_core; /* counts for all threads of the core, and its scale expects each counted
+			  */
 	uint32_t type;
 	uint64_t config;
 	double scale;

@@ -126,7 +126,7 @@ static void add_counts(const struct pmu *pmu, const struct place *place, struct 
 			counts->of[i] = NAN;
 		else
 			counts->of[i] += pmu->events[i].scale *
-(pmu->events[i].whole_core ? place->core_factor : 1) *
+					 (pmu->events[i].whole_core ? place->core_factor : 1) *
 					 perf_scale(&reading, referenced ? reference.running_ns
 									 : reading.enabled_ns);
 	}

@@ -20,8 +20,8 @@ static bool change(struct quiet *quiet, const char *path, const char *value, con
 	    !write_value(path, value))
 		return true;
 	/*
-	 * efifb and vesafb can't blank and refuse the write, but store_blank() has cleared the console
-	 * by then, and it stays black until this.
+	 * efifb and vesafb can't blank and refuse the write, but store_blank() has cleared the
+	 * console by then, and it stays black until this.
 	 */
 	write_value(path, old);
 	while (quiet->undo.count > count) {

@@ -24,7 +24,7 @@ struct job {
 	struct payload_figure figures[PAYLOAD_MAX_FIGURES];
 	size_t figure_count;
 	struct function_sampler *sampler; /* during the sampled run */
-	struct counters *events; /* during the run in which the PMU counts */
+	struct counters *events;	  /* during the run in which the PMU counts */
 };
 
 static void job_free(struct job *job)

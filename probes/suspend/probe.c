@@ -64,13 +64,14 @@ static uint64_t acpi_alarms(void)
 {
 	char text[64];
 
-	machine_value(machine_live(), text, sizeof(text), "/sys/firmware/acpi/interrupts/ff_rt_clk");
+	machine_value(machine_live(), text, sizeof(text),
+		      "/sys/firmware/acpi/interrupts/ff_rt_clk");
 	return strtoull(text, NULL, 10);
 }
 
 /*
- * The watchdog stops during the sleep, so an alarm that fails would end the sweep. Only ACPI's event
- * wakes the machine, and rtc_cmos.use_acpi_alarm lets that be tried while it is awake.
+ * The watchdog stops during the sleep, so an alarm that fails would end the sweep. Only ACPI's
+ * event wakes the machine, and rtc_cmos.use_acpi_alarm lets that be tried while it is awake.
  */
 static bool alarm_would_wake(void)
 {
@@ -121,10 +122,11 @@ static void judge_sleep(struct probe_context *context, const struct reading *bef
 
 	if (wall < seconds - 0.1) {
 		machine_value(machine_live(), irq, sizeof(irq), "/sys/power/pm_wakeup_irq");
-		probe_finding(context, SEVERITY_WARN, "woke-early",
-			      "Something woke the machine after %.1f s of %u (interrupt %s). Find it "
-			      "in /proc/interrupts, and turn off its device's power/wakeup.",
-			      wall, seconds, *irq ? irq : "unknown");
+		probe_finding(
+			context, SEVERITY_WARN, "woke-early",
+			"Something woke the machine after %.1f s of %u (interrupt %s). Find it "
+			"in /proc/interrupts, and turn off its device's power/wakeup.",
+			wall, seconds, *irq ? irq : "unknown");
 		return;
 	}
 	emit_metric(context, "suspend-resume", "ms", 1e3 * fmax(0, wall - seconds));
@@ -202,8 +204,7 @@ static int run(struct probe_context *context)
 	devices_survey("/sys", &devices);
 	err = set_alarm(seconds, &before);
 	if (err)
-		return probe_fail(context, "can't set the RTC's alarm: %s",
-				  strerror(-err));
+		return probe_fail(context, "can't set the RTC's alarm: %s", strerror(-err));
 	err = write_value("/sys/power/state", "freeze");
 	take_reading(&after);
 	write_value(RTC "wakealarm", "0");

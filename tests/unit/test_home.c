@@ -34,16 +34,18 @@ static void words_for_the_hardware_stay_and_those_for_the_disks_go(void **state)
 {
 	(void)state;
 	put_text("proc/cmdline",
-		 "BOOT_IMAGE=/vmlinuz root=UUID=1 ro rootflags=subvol=@ resume=/dev/a resume_offset=9 "
+		 "BOOT_IMAGE=/vmlinuz root=UUID=1 ro rootflags=subvol=@ resume=/dev/a "
+		 "resume_offset=9 "
 		 "cryptdevice=a:b rd.luks.key=secret dm-mod.create=x quiet nowatchdog panic=0 "
 		 "console=tty1 \"acpi_osi=Windows 2020\" hugepages=2 hugepagesz=1G hugepages=2 "
 		 "cryptomgr.notests rodata=on bootvet.shell -- single nosmt\n");
 	put_text("etc/modprobe.d/a.conf", "options i915 enable_psr=0 vbt_firmware=\"a b\"\n"
 					  "options absent x=1\nblacklist nouveau\n");
 	make_folders("sys/module/i915");
-	assert_home("word", "text",
-		    "i915.enable_psr=0 i915.vbt_firmware=\"a b\" acpi_osi=\"Windows 2020\" hugepages=2 "
-		    "hugepagesz=1G hugepages=2 cryptomgr.notests rodata=on");
+	assert_home(
+		"word", "text",
+		"i915.enable_psr=0 i915.vbt_firmware=\"a b\" acpi_osi=\"Windows 2020\" hugepages=2 "
+		"hugepagesz=1G hugepages=2 cryptomgr.notests rodata=on");
 }
 
 static void drivers_come_with_their_other_halves(void **state)
@@ -64,16 +66,18 @@ static void the_log_picks_the_firmware_in_all_of_its_versions(void **state)
 	static const char declared[] = "i915.firmware=i915/tgl_dmc_ver2_12.bin\0"
 				       "i915.firmware=i915/dg2_dmc_ver2_08.bin\0"
 				       "r8169.firmware=rtl_nic/rtl8168h-2.fw\0";
-	static const char log[] =
-		"6,0,0,-;Linux\n6,1,0,-;i915: Finished loading DMC firmware i915/tgl_dmc_ver2_12.bin (v2)\n"
-		"6,2,0,-;iwlwifi: loaded firmware version 89.1 so-a0-gf-a0-89.ucode op_mode iwlmvm\n"
-		"6,3,0,-;sof:  Topology file:     intel/sof-tplg/hda.tplg\n";
+	static const char log[] = "6,0,0,-;Linux\n6,1,0,-;i915: Finished loading DMC firmware "
+				  "i915/tgl_dmc_ver2_12.bin (v2)\n"
+				  "6,2,0,-;iwlwifi: loaded firmware version 89.1 "
+				  "so-a0-gf-a0-89.ucode op_mode iwlmvm\n"
+				  "6,3,0,-;sof:  Topology file:     intel/sof-tplg/hda.tplg\n";
 	auto_strlist struct strlist files = { 0 };
 
 	(void)state;
 	xsplit(&files,
 	       "i915/tgl_dmc_ver2_12.bin.zst i915/tgl_dmc.bin i915/dg2_dmc_ver2_08.bin other.bin "
-	       "iwlwifi-so-a0-gf-a0-89.ucode iwlwifi-so-a0-gf-a0-c99.ucode iwlwifi-so-a0-gf-a0.pnvm "
+	       "iwlwifi-so-a0-gf-a0-89.ucode iwlwifi-so-a0-gf-a0-c99.ucode "
+	       "iwlwifi-so-a0-gf-a0.pnvm "
 	       "iwlwifi-so-a0-gf4-a0-89.ucode rtl_nic/rtl8168h-2.fw rtl_nic/rtl8125a-3.fw "
 	       "intel/tplg-2/hda.tplg",
 	       " ");
@@ -120,10 +124,12 @@ static void only_a_driver_that_the_kernel_could_have_fails_it(void **state)
 	       "device bus=usb name=1-1 alias=usb:m driver=usbhid\n",
 	       "\n");
 	xsplit(&present,
-	       "device bus=acpi alias=acpi:PNP0C0A:\ndevice bus=platform alias=acpi:PNP0C0A: driver=b\n"
+	       "device bus=acpi alias=acpi:PNP0C0A:\ndevice bus=platform alias=acpi:PNP0C0A: "
+	       "driver=b\n"
 	       "device bus=pci alias=pci:w\ndevice bus=pci alias=pci:g\n",
 	       "\n");
-	devices_judge(&(struct probe_context){ .emit = collect, .data = &records }, &home, &present);
+	devices_judge(&(struct probe_context){ .emit = collect, .data = &records }, &home,
+		      &present);
 	assert_int_equal(records.count, 4);
 	assert_string_equal(records.items[0], "devices driven=1 driverless=3 absent=1");
 	workspace_assert_holds(records.items[1], "id=driver-lost severity=fail");
@@ -151,9 +157,10 @@ static void conditions_hold_the_lower_of_two_power_limits(void **state)
 	(void)state;
 	assert_int_equal(machine_parse(capture, strlen(capture), &machine, NULL), 0);
 	conditions_read(machine, &record);
-	assert_string_equal(record.text,
-			    "conditions cpufreq=intel_pstate governor=powersave epp=power turbo=off "
-			    "pl1_watts=15 pl2_watts=64 supply=battery clocksource=tsc");
+	assert_string_equal(
+		record.text,
+		"conditions cpufreq=intel_pstate governor=powersave epp=power turbo=off "
+		"pl1_watts=15 pl2_watts=64 supply=battery clocksource=tsc");
 }
 
 int main(void)

@@ -134,12 +134,12 @@ static void busy_processes_and_wakeup_sources_are_named(void **state)
 		parse("/proc/5000007/stat:7 (a) b) S 1 1 1 0 -1 0 9 9 9 9 100 100 0\n"
 		      "/proc/5000008/stat:8 (calm) S 1 1 1 0 -1 0 9 9 9 9 5000 0 0\n"
 		      "/sys/firmware/acpi/interrupts/gpe6E:  100  EN enabled\n");
-	auto_machine const struct machine *second =
-		parse("/proc/5000007/stat:7 (a) b) S 1 1 1 0 -1 0 9 9 9 9 130 120 0\n"
-		      "/proc/5000008/stat:8 (calm) S 1 1 1 0 -1 0 99 9 9 9 5001 0 0\n"
-		      "/proc/5000009/stat:9 (new) R 1 1 1 0 -1 0 9 9 9 9 900 0 0\n"
-		      "/sys/class/wakeup/wakeup1/name:lid\n/sys/class/wakeup/wakeup1/event_count:1\n"
-		      "/sys/firmware/acpi/interrupts/gpe6E: 2100  EN enabled\n");
+	auto_machine const struct machine *second = parse(
+		"/proc/5000007/stat:7 (a) b) S 1 1 1 0 -1 0 9 9 9 9 130 120 0\n"
+		"/proc/5000008/stat:8 (calm) S 1 1 1 0 -1 0 99 9 9 9 5001 0 0\n"
+		"/proc/5000009/stat:9 (new) R 1 1 1 0 -1 0 9 9 9 9 900 0 0\n"
+		"/sys/class/wakeup/wakeup1/name:lid\n/sys/class/wakeup/wakeup1/event_count:1\n"
+		"/sys/firmware/acpi/interrupts/gpe6E: 2100  EN enabled\n");
 	CLEANUP(activity_free) struct activity before = { 0 }, after = { 0 };
 	CLEANUP(setup_free) struct idle_setup setup = { 0 };
 	auto_free char *processes = NULL, *sources = NULL;
@@ -150,7 +150,9 @@ static void busy_processes_and_wakeup_sources_are_named(void **state)
 	activity_blame(&before, &after, 10, &setup);
 	processes = xjoin(&setup.blockers[BLOCKER_PROCESS], "; ");
 	sources = xjoin(&setup.blockers[BLOCKER_WAKEUP], "; ");
-	assert_string_equal(processes, "new (process 5000009, 90% of a CPU); a) b (process 5000007, 5% of a CPU)");
+	assert_string_equal(
+		processes,
+		"new (process 5000009, 90% of a CPU); a) b (process 5000007, 5% of a CPU)");
 	assert_string_equal(sources, "gpe6E (200 a second)");
 }
 

@@ -210,7 +210,10 @@ static void fault_in_a_child(size_t pages)
 /* Page faults stand in for the hardware's events, so that this runs in a virtual machine too. */
 static void children_are_counted_while_it_is_on(void **state)
 {
-	const struct pmu_event faults = { .present = true, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS, .scale = 1 };
+	const struct pmu_event faults = { .present = true,
+					  .type = PERF_TYPE_SOFTWARE,
+					  .config = PERF_COUNT_SW_PAGE_FAULTS,
+					  .scale = 1 };
 	struct pmu pmu = { .events = { [PMU_INSTRUCTIONS] = faults, faults } };
 	struct perf *perf = perf_open(&pmu, NULL);
 	struct pmu_counts counts;
@@ -232,7 +235,10 @@ static void children_are_counted_while_it_is_on(void **state)
 
 static void a_pmu_counts_only_on_its_own_cpus(void **state)
 {
-	const struct pmu_event faults = { .present = true, .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS, .scale = 1 };
+	const struct pmu_event faults = { .present = true,
+					  .type = PERF_TYPE_SOFTWARE,
+					  .config = PERF_COUNT_SW_PAGE_FAULTS,
+					  .scale = 1 };
 	struct pmu pmu = { .events = {
 				   [PMU_INSTRUCTIONS] = faults, [PMU_SLOTS] = faults, faults } };
 	auto_cpu_list struct cpu_list online = { 0 };
@@ -262,7 +268,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(skylake_has_scaled_events_and_no_group),
-		cmocka_unit_test(a_core_has_four_slots_a_cycle_however_many_of_its_threads_are_counted),
+		cmocka_unit_test(
+			a_core_has_four_slots_a_cycle_however_many_of_its_threads_are_counted),
 		cmocka_unit_test(alder_lake_has_two_pmus),
 		cmocka_unit_test(topdown_on_amd_starts_with_zen_4),
 		cmocka_unit_test(with_no_pmu_nothing_is_zero),

@@ -14,7 +14,8 @@ static const struct layout cpu_layout = { "cpu", "cpu",
 static const struct layout idle_layout = { "idle", "idle",
 					   "driver governor table deepest_hint verdict", "" };
 static const struct layout conditions_layout = { "conditions", "conditions",
-	"cpufreq governor epp turbo supply clocksource", "pl1_watts pl2_watts" };
+						 "cpufreq governor epp turbo supply clocksource",
+						 "pl1_watts pl2_watts" };
 static const struct layout state_layout = { "idle_state", "states", "name hint", "share" };
 static const struct layout build_layout = { "build", "build",
 					    "compiler flags march revision config",
@@ -169,7 +170,8 @@ void json_slot(struct stream *stream, const struct report *report, const struct 
 	put_texts(stream, "notes", slot, "note");
 	put_steps(stream, slot);
 	put_cpu(stream, slot->cpu);
-	put_object(stream, find_record(&slot->slot->records, conditions_layout.type), &conditions_layout);
+	put_object(stream, find_record(&slot->slot->records, conditions_layout.type),
+		   &conditions_layout);
 	put_idle(stream, slot);
 	for (size_t i = 0; i < ARRAY_SIZE(list_layouts); i++)
 		put_list(stream, slot, &list_layouts[i]);

@@ -109,7 +109,7 @@ bool metric_is_shown(const struct section_context *context, const struct analysi
 	const struct analysis *load = load_of(context->comparison, metric);
 	bool minor = load ? load->metric->bytes != 0
 			  : (metric->role == ROLE_COUNTER && !metric_is_energy(metric)) ||
-				    metric->bytes != 0;
+				     metric->bytes != 0;
 
 	return analysis->measured && (context->all || !minor);
 }

@@ -172,7 +172,8 @@ static void list_declared(struct kmod_ctx *kmod, const char *name, struct strlis
 	kmod_module_unref(module);
 }
 
-static void choose_declared(struct shelf *shelf, struct kmod_ctx *kmod, const char *module, size_t place)
+static void choose_declared(struct shelf *shelf, struct kmod_ctx *kmod, const char *module,
+			    size_t place)
 {
 	auto_strlist struct strlist files = { 0 }, families = { 0 };
 

@@ -9,7 +9,8 @@
 static const char dropped[] =
 	/* They find, assemble or resume the user's disks, which a slot must leave alone. */
 	"BOOT_IMAGE initrd noinitrd root root[fdw]* ro rw boot resume* md raid dm_mod.create "
-	"dm_mod.waitfor cryptdevice cryptkey cryptopts crypto luks* zfs* ostree* subvol* fsck.* mount.* usrhash roothash "
+	"dm_mod.waitfor cryptdevice cryptkey cryptopts crypto luks* zfs* ostree* subvol* fsck.* "
+	"mount.* usrhash roothash "
 	/* They are for the programs of an ordinary system. */
 	"init rdinit rd.* systemd.* udev.* plymouth.* splash rhgb single emergency rescue [1-5sS] "
 	"vt.handoff locale.* vconsole.* LANG ip BOOTIF nfsroot* crashkernel "

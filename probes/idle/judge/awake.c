@@ -20,7 +20,8 @@ static const struct {
 			   "Add pcie_aspm.policy=powersave to cmdline, or turn ASPM on in the "
 			   "firmware's setup. Some devices fail with it." },
 	[BLOCKER_APST] = { "awake-apst", "APST is off, so these NVMe disks never sleep:",
-			   "Take nvme_core.default_ps_max_latency_us=0 off the command line, unless "
+			   "Take nvme_core.default_ps_max_latency_us=0 off the command line, "
+			   "unless "
 			   "the disk fails without it.",
 			   NULL },
 	[BLOCKER_SATA] = { "awake-sata", "The SATA link never sleeps on",
@@ -38,8 +39,8 @@ static const struct {
 			     "Unplug the device or update the firmware. As a test, acpi_mask_gpe= "
 			     "silences a GPE.",
 			     NULL },
-	[BLOCKER_PROCESS] = { "awake-process", "These processes were busy:",
-			      "Stop them, and measure again.",
+	[BLOCKER_PROCESS] = { "awake-process",
+			      "These processes were busy:", "Stop them, and measure again.",
 			      "Look for the driver or the option that starts them." },
 };
 

@@ -115,7 +115,7 @@ void study_judge(struct idle_study *study, const struct idle_demands *demands)
 		study->verdict = IDLE_FAIL;
 	else if (judge.demand_unknown && study->verdict != IDLE_FAIL)
 		study->verdict = IDLE_UNKNOWN;
-	if (!beyond_judging(&study->setup) &&
+	if (!beyond_judging(&study->setup) && !study->setup.msrs_faked &&
 	    (study->package_verdict != IDLE_PASS || judge.demand_missed))
 		judge_awake(&judge);
 }

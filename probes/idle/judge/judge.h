@@ -11,7 +11,7 @@ struct judge {
 	bool table_cut;	       /* the command line has taken states away */
 	bool limited;	       /* somebody has set a limit that has an effect */
 	bool demand_missed, demand_unknown;
-	bool cores_held;       /* a finding says why the cores can't sleep deeply */
+	bool cores_held; /* a finding says why the cores can't sleep deeply */
 };
 
 void judge_cmdline(struct judge *judge);

@@ -75,7 +75,8 @@ static void judge_by_driver(struct judge *judge)
 			   "other deep state is enabled. Turn it on in the firmware's setup, or "
 			   "boot with "
 			   "intel_idle.no_acpi=1.",
-			   state->name)->of_machine = true;
+			   state->name)
+			->of_machine = true;
 		return;
 	}
 }
@@ -163,7 +164,8 @@ void judge_latency(struct judge *judge)
 			"PM QoS limits the wake-up latency of all CPUs to %" PRId64 " us", limit);
 
 		say_ruled_out(finding, setup, limit);
-		say_headline(finding, "a latency limit of %" PRId64 " us rules out idle states", limit);
+		say_headline(finding, "a latency limit of %" PRId64 " us rules out idle states",
+			     limit);
 		say(finding,
 		    ". Stop the program that \"fuser -v " CPU_LATENCY_DEVICE "\" shows; if "
 		    "there is none, a driver asks for it, often for sound or the network.");

@@ -43,7 +43,8 @@ static void judge_hidden_states(struct judge *judge)
 		   "The driver has no deep state, since CPUID leaf 5 (EDX 0x%08x) offers none, "
 		   "though this "
 		   "model has them. Turn C-states on in the firmware's setup.",
-		   setup->substates)->of_machine = true;
+		   setup->substates)
+		->of_machine = true;
 }
 
 /* The one state that the cores spend nearly all their idle time in, if a deep one is on offer. */
@@ -301,7 +302,8 @@ void judge_packages(struct judge *judge)
 		study->package_verdict =
 			study->core_verdict == IDLE_PASS ? IDLE_UNKNOWN : study->core_verdict;
 	} else {
-		/* The kernel is not surely to blame where a device has no driver, or holds the store. */
+		/* The kernel is not surely to blame where a device has no driver, or holds the
+		 * store. */
 		bool mild = study->window.package_deep >= LEAST_PACKAGE_DEEP ||
 			    setup->driverless.count || setup->usb_disks.count;
 

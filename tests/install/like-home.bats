@@ -25,7 +25,7 @@ findings() { slots out/first-report "$1" 'findings[] | select(.severity == "fail
 @test "slots have home's driver, firmware and words; a trimmed kernel fails; a hang is rehearsed" {
 	KERNEL=$(debian_kernel 6.1 amd64)
 	RELEASE=$(basename "$KERNEL"/lib/modules/*)
-	write_sweep s.ini menu_wait=0 loads=network watchdog_timeout=40 watchdog_rehearsal=on <<-EOF
+	write_sweep s.ini menu_wait=0 loads=network watchdog_rehearsal=on <<-EOF
 		[variant full]
 		kernel = full/vmlinuz
 		modules = full/lib/modules

@@ -41,20 +41,7 @@ static bool is_kept(const char *word)
 	return true;
 }
 
-static void drop_words(struct home *home)
-{
-	auto_strlist struct strlist all = home->records;
-	char word[RECORD_MAX];
-
-	home->records = (struct strlist){ 0 };
-	for (size_t i = 0; i < all.count; i++)
-		if (!record_is(all.items[i], "word") ||
-		    is_kept(record_get(all.items[i], "text", word, sizeof(word))))
-			xadd(&home->records, all.items[i]);
-}
-
-/* Each stays as often as it came: "hugepagesz=1G hugepages=2 hugepagesz=2M hugepages=2". */
-static void add_word(struct home *home, const char *word)
+static void add_word(struct strlist *records, const char *word)
 {
 	const char *equals = strchr(word, '=');
 	struct record record;
@@ -64,20 +51,29 @@ static void add_word(struct home *home, const char *word)
 		record_addf(&record, "text", "%.*s=\"%s\"", (int)(equals - word), word, equals + 1);
 	else
 		record_add(&record, "text", word);
-	xadd(&home->records, record.text);
+	xadd(records, record.text);
 }
 
+/* Each stays where and as often as it came: "hugepagesz=1G hugepages=2 hugepagesz=2M hugepages=2".
+ */
 void home_read_words(struct home *home, const char *root)
 {
 	auto_free char *path = xasprintf("%s/proc/cmdline", root), *cmdline = NULL;
-	auto_strlist struct strlist words = { 0 }, options = { 0 };
+	auto_strlist struct strlist words = { 0 }, own = { 0 }, earlier = home->records;
+	char word[RECORD_MAX];
 
 	if (!read_file(path, 64 * KIB, &cmdline, NULL))
 		cmdline_words(cmdline, &words);
-	home_list(home, "word", "text", &options);
-	/* libkmod has given those of loaded modules among their options. */
 	for (size_t i = 0; i < words.count && !streq(words.items[i], "--"); i++)
-		if (!strlist_has(&options, words.items[i]))
-			add_word(home, words.items[i]);
-	drop_words(home);
+		if (is_kept(words.items[i]))
+			add_word(&own, words.items[i]);
+	home->records = (struct strlist){ 0 };
+	/* libkmod has given the command line's words for modules among their options. */
+	for (size_t i = 0; i < earlier.count; i++)
+		if (!record_is(earlier.items[i], "word") ||
+		    (!strlist_has(&own, earlier.items[i]) &&
+		     record_get(earlier.items[i], "text", word, sizeof(word)) && is_kept(word)))
+			xadd(&home->records, earlier.items[i]);
+	for (size_t i = 0; i < own.count; i++)
+		xadd(&home->records, own.items[i]);
 }

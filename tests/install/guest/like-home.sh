@@ -10,7 +10,7 @@ boot_1() {
 	echo 'options e100 use_io=1' >/etc/modprobe.d/e100.conf
 	modprobe e100
 	keep describe bootvet describe -o out/description
-	keep install bootvet install s.ini --yes --store /dev/vdc1
+	keep install bootvet install s.ini --yes --loader grub --store /dev/vdc1
 }
 
 boot_2() {

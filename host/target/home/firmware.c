@@ -134,7 +134,7 @@ static void note_logged(struct shelf *shelf, const struct index *names, char *wo
 
 	cut_suffix(word, ".");
 	place = index_find(names, index_find(names, word) == NOWHERE ? whole : word);
-	if (place != NOWHERE)
+	if (place < shelf->families.count)
 		index_add(&shelf->logged, shelf->families.items[place], place);
 }
 

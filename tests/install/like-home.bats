@@ -35,7 +35,7 @@ findings() { slots out/first-report "$1" 'findings[] | select(.severity == "fail
 		modules = trimmed/lib/modules
 		home.without = clocksource
 		[load network]
-		command = ifconfig eth0 up && grep 1 /sys/module/e100/parameters/use_io
+		command = ifconfig eth0 up && ! dmesg | grep "failed to load e100" && grep 64 /sys/module/virtio_blk/parameters/queue_depth
 	EOF
 	few_modules trimmed virtio_pci virtio_blk iTCO_wdt lpc_ich
 	few_modules full virtio_pci virtio_blk iTCO_wdt lpc_ich e100 ext4 crc32c_generic vfat nls_cp437 nls_ascii
@@ -54,7 +54,7 @@ findings() { slots out/first-report "$1" 'findings[] | select(.severity == "fail
 	kit_for like-home full trimmed
 	QUICK+=' clocksource=acpi_pm no_timer_check resume=/dev/vda4' machine direct "${hardware[@]}"
 	ended install 0
-	holds "$(cat out/install)" 'cmdline   e100.use_io=1 mitigations=off cryptomgr.notests clocksource=acpi_pm'
+	holds "$(cat out/install)" 'cmdline   virtio_blk.queue_depth=64 mitigations=off cryptomgr.notests'
 	holds "$(cat out/install)" 'has not been seen to work on this machine'
 
 	machine bios "${hardware[@]}"

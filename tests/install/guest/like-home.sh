@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A home with an e100, its firmware and an option for it, and a spare disk of 4096-byte sectors.
+# A home with an e100, its firmware, a module option, and a spare disk of 4096-byte sectors.
 
 boot_1() {
 	cp -r "full/lib/modules/$(uname -r)" /lib/modules
@@ -7,7 +7,7 @@ boot_1() {
 	mkdir -p /lib/firmware/e100
 	head -c 539 /dev/zero >/lib/firmware/e100/d102e_ucode.bin
 	echo unused >/lib/firmware/other.bin
-	echo 'options e100 use_io=1' >/etc/modprobe.d/e100.conf
+	echo 'options virtio_blk queue_depth=64' >/etc/modprobe.d/disk.conf
 	modprobe e100
 	keep describe bootvet describe -o out/description
 	keep install bootvet install s.ini --yes --loader grub --store /dev/vdc1

@@ -21,8 +21,8 @@ HOST_OBJECTS := $(HOST_SOURCES:%.c=$(B)/objects/%.o)
 
 # LIBRARIES are asked of pkg-config, once the packages are known to be there. Debian has no such file
 # for bzip2 and Zydis.
-LIBRARIES := blkid fdisk jansson libarchive libcurl libelf libkmod liblz4 liblzma libzstd mount \
-	yaml-0.1 zlib
+LIBRARIES := blkid efiboot efivar fdisk jansson libarchive libcrypto libcurl libelf libkmod liblz4 \
+	liblzma libzstd mount yaml-0.1 zlib
 PKG_CONFIG ?= pkg-config
 LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))))$(LIBRARY_FLAGS)

@@ -89,8 +89,7 @@ static void print_text(const struct progress *progress, const struct results *re
 		print_warning(results->warnings.items[i]);
 	if (progress->stage == PROGRESS_PAUSED)
 		puts(progress->goes_on ? "It goes on at the next boot."
-				       : "To go on, choose \"bootvet: go on with the sweep\" in "
-					 "the loader's menu.");
+				       : "To go on, run \"sudo bootvet resume\" and reboot.");
 	puts(stages[progress->stage].advice ? stages[progress->stage].advice
 					    : "\"bootvet report\" shows its results, and \"bootvet "
 					      "uninstall\" removes it.");

@@ -16,3 +16,5 @@ bool grubenv_get(const char *block, size_t size, const char *name, char *value, 
 #define GRUB_CURSOR_FILE "cursor.env"
 #define GRUB_CURSOR_VARIABLE "next"
 #define GRUB_SWEEP_VARIABLE "sweep"
+/* Beside any cursor: the numbers of the variants whose kernels GRUB would not start. */
+#define GRUB_REFUSED_VARIABLE "bootvet_refused"

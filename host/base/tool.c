@@ -13,6 +13,7 @@ static const char *package_of(const char *program)
 		{ "grub-mkimage", "grub-common" },
 		{ "mcopy", "mtools" },
 		{ "mkfs.fat", "dosfstools" },
+		{ "sbsign", "sbsigntool (Debian) or sbsigntools" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(packages); i++)

@@ -2,11 +2,17 @@
 
 int medium_prepare(struct medium *medium, const struct sweep *sweep, struct bundle *bundle)
 {
-	int err = medium->kind->open(medium, sweep);
+	for (;;) {
+		int err = medium->kind->open(medium, sweep);
 
-	if (!err)
-		err = bundle_make(bundle, sweep, &medium->target);
-	return err || !medium->kind->fit ? err : medium->kind->fit(medium, bundle);
+		if (!err)
+			err = bundle_make(bundle, sweep, &medium->target);
+		if (!err && medium->kind->fit)
+			err = medium->kind->fit(medium, bundle);
+		if (err != -ERESTART)
+			return err;
+		bundle_free(bundle);
+	}
 }
 
 int medium_run(struct medium *medium, const struct sweep *sweep, struct bundle *bundle,

@@ -48,7 +48,10 @@ struct medium {
 struct medium_kind {
 	/* Checks that it can take a sweep, and describes the target. Changes nothing. */
 	int (*open)(struct medium *medium, const struct sweep *sweep);
-	/* Optional: decides where the bundle's files will go, and refuses one that does not fit. */
+	/*
+	 * Optional: decides where the bundle's files will go, and refuses one that does not fit. With
+	 * -ERESTART it asks to be opened again, for another way that needs another bundle.
+	 */
 	int (*fit)(struct medium *medium, struct bundle *bundle);
 	/* After this, the target's next boot starts the plan. */
 	int (*arm)(struct medium *medium, struct bundle *bundle);
@@ -56,6 +59,8 @@ struct medium_kind {
 	int (*drive)(struct medium *medium, const struct bundle *bundle);
 	int (*progress)(struct medium *medium, struct progress *progress);
 	int (*collect)(struct medium *medium, struct results_list *results);
+	/* Makes the next boot go on with a sweep that has come home before its end. */
+	int (*resume)(struct medium *medium);
 	/* Makes it start no further slot, and keeps the results. */
 	int (*disarm)(struct medium *medium);
 	/* Releases what the kind has added to the struct. */
@@ -135,6 +140,8 @@ bool method_is_known(const char *name);
 /* As they were typed; each may be NULL. */
 struct machine_options {
 	const char *loader, *grub_config, *boot_folder, *store;
+	const char *key, *certificate; /* for Secure Boot */
+	bool windows_is_off;	       /* the user's word, where it can't be seen */
 };
 
 /* The options are for arming it, and may otherwise be NULL. */

@@ -26,7 +26,21 @@ static int read_sector(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
 	return 0;
 }
 
-static int read_environment(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
+void refusals_from_grub(const char *block, size_t size, struct walk_refusals *refusals)
+{
+	auto_strlist struct strlist numbers = { 0 };
+	char value[1024];
+	uint32_t variant;
+
+	if (grubenv_get(block, size, GRUB_REFUSED_VARIABLE, value, sizeof(value)))
+		xsplit(&numbers, value, " ");
+	for (size_t i = 0; i < numbers.count; i++)
+		if (!parse_u32(numbers.items[i], &variant) && variant < SCHEDULE_MAX_VARIANTS)
+			refusals->causes[variant] = REFUSAL_GRUB;
+}
+
+static int read_environment(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor,
+			    struct walk_refusals *refusals)
 {
 	static const char path[] = "::/bootvet/" GRUB_CURSOR_FILE;
 	auto_free char *image = fat_image_name(disk, esp), *block = NULL;
@@ -38,6 +52,7 @@ static int read_environment(int disk, uint64_t esp, uint64_t sweep, uint32_t *cu
 	    parse_u64(value, &owner) || owner != sweep ||
 	    !grubenv_get(block, strlen(block), GRUB_CURSOR_VARIABLE, value, sizeof(value)))
 		return -ENOMSG;
+	refusals_from_grub(block, strlen(block), refusals);
 	return parse_u32(value, cursor);
 }
 
@@ -61,9 +76,12 @@ static int read_used_entries(int disk, uint64_t esp, uint64_t sweep, uint32_t *c
 	return 0;
 }
 
-int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor)
+int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor,
+		    struct walk_refusals *refusals)
 {
-	if (!read_sector(disk, esp, sweep, cursor) || !read_environment(disk, esp, sweep, cursor))
+	if (!read_sector(disk, esp, sweep, cursor))
+		return pread_all(disk, refusals, sizeof(*refusals), esp + WALK_REFUSALS_OFFSET);
+	if (!read_environment(disk, esp, sweep, cursor, refusals))
 		return 0;
 	return read_used_entries(disk, esp, sweep, cursor);
 }
@@ -75,12 +93,13 @@ int esp_write_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t cursor)
 	auto_free char *image = fat_image_name(disk, esp), *next = xasprintf("%u", cursor);
 	auto_free char *owner = xasprintf("0x%016" PRIx64, sweep), *file = NULL;
 	auto_temporary char *folder = NULL;
+	struct walk_refusals refusals;
 	uint32_t before = 0;
 	char block[1024];
 
 	if (!read_sector(disk, esp, sweep, &before))
 		return pwrite_all(disk, &saved, sizeof(saved), esp + WALK_CURSOR_OFFSET);
-	folder = read_environment(disk, esp, sweep, &before) ? NULL : temporary_create();
+	folder = read_environment(disk, esp, sweep, &before, &refusals) ? NULL : temporary_create();
 	if (!folder)
 		return -ENOMSG;
 	file = xasprintf("%s/" GRUB_CURSOR_FILE, folder);

@@ -134,6 +134,8 @@ void history_absorb(struct history *history, struct history *other)
 	history->from_store |= other->from_store;
 	history->store_full |= other->store_full;
 	history->cursor = MAX(history->cursor, other->cursor);
+	for (size_t i = 0; i < SCHEDULE_MAX_VARIANTS; i++)
+		history->refusals.causes[i] = MAX(history->refusals.causes[i], other->refusals.causes[i]);
 	if (!history->skip_table) {
 		history->skip_table = other->skip_table;
 		other->skip_table = NULL;

@@ -4,6 +4,7 @@
 #include "host/base/base.h"
 #include "lib/frame.h"
 #include "lib/plan.h"
+#include "lib/schedule.h"
 #include "lib/store.h"
 
 #include <stdint.h>
@@ -73,7 +74,10 @@ void attempt_free(struct attempt *attempt);
  * From the ESP at that offset of a disk: the next slot, or two past the last once the machine has
  * gone home. Fails quietly if that ESP is not this sweep's.
  */
-int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor);
+int esp_read_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t *cursor,
+		    struct walk_refusals *refusals);
+/* From the block that holds GRUB's cursor. */
+void refusals_from_grub(const char *block, size_t size, struct walk_refusals *refusals);
 /* Only while no guest runs from that disk. */
 int esp_write_cursor(int disk, uint64_t esp, uint64_t sweep, uint32_t cursor);
 /* The name under which mtools opens the file system at that offset, in new memory. */
@@ -88,6 +92,7 @@ char *fat_image_name(int disk, uint64_t offset);
 enum slot_status {
 	SLOT_OK,
 	SLOT_NO_BOOT,
+	SLOT_REFUSED, /* by the loader, so its kernel never ran */
 	SLOT_CRASHED,
 	SLOT_TIMEOUT,
 	SLOT_INTERRUPTED,
@@ -142,7 +147,7 @@ struct open_source {
 
 /*
  * After the store in a snapshot of an installed sweep comes a block that starts with this. Each
- * further line is a record: "cursor" or "warning".
+ * further line is a record: "cursor", "refusals" or "warning".
  */
 #define SNAPSHOT_TRAILER "#bootvet seen from home\n"
 
@@ -176,6 +181,7 @@ struct history {
 	bool from_store;
 	bool store_full;
 	uint32_t cursor;		/* the loader's next slot; 0 if it is not known */
+	struct walk_refusals refusals;
 	struct store_block *skip_table; /* or NULL */
 	struct strlist warnings;
 };

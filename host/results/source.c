@@ -174,7 +174,7 @@ static int read_disk(struct source *source, const struct gpt *gpt)
 	for (size_t i = source->first_history; esp && i < source->collection->count; i++) {
 		struct history *history = &source->collection->histories[i];
 
-		if (esp_read_cursor(source->fd, esp->offset, history->sweep, &history->cursor))
+		if (esp_read_cursor(source->fd, esp->offset, history->sweep, &history->cursor, &history->refusals))
 			xaddf(&source->warnings,
 			      "%s: can't read the loader's cursor (is mtools installed?), so a "
 			      "dead slot may show as pending",
@@ -210,10 +210,14 @@ static void read_trailer(struct source *source)
 	xsplit(&records, text, "\n");
 	for (size_t i = 0; i < records.count && source->collection->count > source->first_history;
 	     i++) {
+		struct history *history = &source->collection->histories[source->first_history];
+
 		if (record_is(records.items[i], "cursor"))
-			record_get_u32(
-				records.items[i], "next",
-				&source->collection->histories[source->first_history].cursor);
+			record_get_u32(records.items[i], "next", &history->cursor);
+		else if (record_is(records.items[i], "refusals") &&
+			 record_get(records.items[i], "causes", value, sizeof(value)))
+			for (size_t j = 0; value[j] && j < SCHEDULE_MAX_VARIANTS; j++)
+				history->refusals.causes[j] = (uint8_t)(value[j] - '0');
 		else if (record_is(records.items[i], "warning") &&
 			 record_get(records.items[i], "text", value, sizeof(value)))
 			xadd(&source->warnings, value);

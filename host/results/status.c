@@ -8,6 +8,7 @@
 static const char *const names[] = {
 	[SLOT_OK] = "ok",
 	[SLOT_NO_BOOT] = "no-boot",
+	[SLOT_REFUSED] = "refused",
 	[SLOT_CRASHED] = "crashed",
 	[SLOT_TIMEOUT] = "timeout",
 	[SLOT_INTERRUPTED] = "interrupted",
@@ -214,6 +215,29 @@ static void judge_slot(struct slot *slot, const struct context *context)
 		judge_silent(slot, context);
 }
 
+/* A slot that left nothing says nothing of a kernel that the loader would not start. */
+static void judge_refusal(struct slot *slot, const struct history *history)
+{
+	static const char *const reasons[REFUSALS] = {
+		[REFUSAL_FIRMWARE] = "the firmware " REFUSAL_WORDS ": a file is missing or damaged, or "
+				     "memory is short",
+		[REFUSAL_KERNEL] = "its kernel is missing or has been changed since it was signed for",
+		[REFUSAL_ARCHIVE] = "its archive is missing or has been changed since it was signed for",
+		[REFUSAL_GRUB] = "GRUB " REFUSAL_WORDS ": Secure Boot does not trust its signature, or "
+				 "a file is missing or damaged",
+	};
+	const uint8_t cause = history->refusals.causes[slot->variant];
+
+	if (slot->status != SLOT_NO_BOOT)
+		return;
+	if (slot->reason && strstr(slot->reason, REFUSAL_WORDS) && !cause) {
+		slot->status = SLOT_REFUSED;
+	} else if (cause && cause < REFUSALS) {
+		free(slot->reason);
+		settle(slot, SLOT_REFUSED, xstrdup(reasons[cause]));
+	}
+}
+
 void judge_slots(struct results *results, const struct history *history)
 {
 	const uint32_t slots = results->plan.slot_count;
@@ -238,6 +262,8 @@ void judge_slots(struct results *results, const struct history *history)
 	}
 	context.reached = context.home ? slots : MAX(context.reached, context.last_stored);
 	results->home = context.home;
-	for (uint32_t i = 0; i < slots; i++)
+	for (uint32_t i = 0; i < slots; i++) {
 		judge_slot(&results->slots[i], &context);
+		judge_refusal(&results->slots[i], history);
+	}
 }

@@ -1,22 +1,21 @@
 #include "host/base/base.h"
 #include "host/target/target.h"
-#include "lib/io.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <linux/fs.h>
+#include <efivar/efivar.h>
 #include <linux/magic.h>
-#include <sys/ioctl.h>
 #include <sys/statfs.h>
 
-/* A file holds the attributes and then the value: Documentation/filesystems/efivarfs.rst */
-#define ATTRIBUTES_SIZE sizeof(uint32_t)
-#define NON_VOLATILE_FOR_BOOT_AND_RUNTIME 7
-#define SECURE_BOOT "SecureBoot-" FIRMWARE_GLOBAL_GUID
+#define GUID_LENGTH 36
+#define LASTING \
+	(EFI_VARIABLE_NON_VOLATILE | EFI_VARIABLE_BOOTSERVICE_ACCESS | EFI_VARIABLE_RUNTIME_ACCESS)
 
-static char *path_of(const char *name)
+/* Gives the part before the GUID, in new memory. */
+static char *split(const char *name, efi_guid_t *guid)
 {
-	return xasprintf(FIRMWARE_VARIABLES "/%s", name);
+	const size_t length = strlen(name) - GUID_LENGTH;
+
+	efi_str_to_guid(name + length, guid);
+	return xasprintf("%.*s", (int)length - 1, name);
 }
 
 bool firmware_is_uefi(void)
@@ -28,7 +27,7 @@ bool firmware_secure_boot(void)
 {
 	uint8_t on = 0;
 
-	return !firmware_read(SECURE_BOOT, &on, sizeof(on)) && on;
+	return !firmware_read(GLOBAL_VARIABLE("SecureBoot"), &on, sizeof(on)) && on;
 }
 
 bool firmware_shows_variables(void)
@@ -43,51 +42,63 @@ bool firmware_takes_variables(void)
 	return firmware_shows_variables() && !access(FIRMWARE_VARIABLES, W_OK);
 }
 
+/* From Linux 6.5. It leaves out the room that the kernel keeps free for the firmware. */
+uint64_t firmware_free_bytes(void)
+{
+	struct statfs status;
+
+	return statfs(FIRMWARE_VARIABLES, &status) || !status.f_blocks
+		       ? UINT64_MAX
+		       : status.f_bavail * (uint64_t)status.f_bsize;
+}
+
+uint8_t *firmware_get(const char *name, size_t *size)
+{
+	efi_guid_t guid;
+	auto_free char *own = split(name, &guid);
+	uint32_t attributes;
+	uint8_t *value = NULL;
+
+	*size = 0;
+	return efi_get_variable(guid, own, &value, size, &attributes) < 0 ? NULL : value;
+}
+
+bool firmware_has(const char *name)
+{
+	size_t size;
+	auto_free uint8_t *value = firmware_get(name, &size);
+
+	return value;
+}
+
 int firmware_read(const char *name, void *value, size_t size)
 {
-	auto_free char *path = path_of(name), *data = NULL;
-	size_t got = 0;
-	int err = read_file(path, 64 * KIB, &data, &got);
+	size_t got;
+	auto_free uint8_t *data = firmware_get(name, &got);
 
-	if (err || got != ATTRIBUTES_SIZE + size)
-		return err ? err : -EBADMSG;
-	memcpy(value, data + ATTRIBUTES_SIZE, size);
+	if (!data || got != size)
+		return data ? -EBADMSG : -ENOENT;
+	memcpy(value, data, size);
 	return 0;
 }
 
 char *firmware_read_text(const char *name)
 {
-	auto_free char *path = path_of(name), *data = NULL;
-	size_t size = 0, length = 0;
+	size_t size;
+	auto_free uint8_t *data = firmware_get(name, &size);
+	char *text = size ? xcalloc(size / 2 + 1, 1) : NULL;
 
-	if (read_file(path, 64 * KIB, &data, &size) || size <= ATTRIBUTES_SIZE)
-		return NULL;
-	for (size_t at = ATTRIBUTES_SIZE; at + 1 < size; at += 2)
-		data[length++] = data[at];
-	data[length] = '\0';
-	return xstrdup(data);
-}
-
-/* The kernel makes each variable that it doesn't know immutable. */
-static void make_mutable(const char *path)
-{
-	auto_close int fd = open(path, O_RDONLY | O_CLOEXEC);
-	int flags = 0;
-
-	if (fd >= 0)
-		ioctl(fd, FS_IOC_SETFLAGS, &flags);
+	for (size_t i = 0; data && text && i < size / 2; i++)
+		text[i] = (char)data[2 * i];
+	return text;
 }
 
 int firmware_write(const char *name, const void *value, size_t size)
 {
-	auto_free char *path = path_of(name), *data = xcalloc(ATTRIBUTES_SIZE + size, 1);
-	auto_close int fd = -1;
+	efi_guid_t guid;
+	auto_free char *own = split(name, &guid);
 
-	data[0] = NON_VOLATILE_FOR_BOOT_AND_RUNTIME;
-	memcpy(data + ATTRIBUTES_SIZE, value, size);
-	make_mutable(path);
-	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
-	return fd < 0 ? -errno : write_all(fd, data, ATTRIBUTES_SIZE + size);
+	return efi_set_variable(guid, own, (uint8_t *)value, size, LASTING, 0644) < 0 ? -errno : 0;
 }
 
 int firmware_write_text(const char *name, const char *ascii)
@@ -102,8 +113,8 @@ int firmware_write_text(const char *name, const char *ascii)
 
 int firmware_remove(const char *name)
 {
-	auto_free char *path = path_of(name);
+	efi_guid_t guid;
+	auto_free char *own = split(name, &guid);
 
-	make_mutable(path);
-	return unlink(path) && errno != ENOENT ? -errno : 0;
+	return efi_del_variable(guid, own) < 0 && errno != ENOENT ? -errno : 0;
 }

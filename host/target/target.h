@@ -14,14 +14,50 @@
 #include <sys/types.h>
 
 /*
- * boot-order.c
+ * boot-option.c
  *
- * Why the next boot would not come to the loader that started this system, in new memory; or NULL.
- * folder holds the UEFI variables. exists tells whether that partition, by its UUID, has the file.
+ * The firmware's Boot#### variables. Nothing is printed.
  */
 
-char *boot_order_objection(const char *folder,
-			   bool (*exists)(const char *partition, const char *file));
+struct partition;
+
+struct boot_option {
+	bool active;
+	char *description;
+	/* The first is a UUID. Both are NULL for a network, or a whole device such as a stick. */
+	char *partition, *file;
+};
+
+/* As efivarfs names it, in new memory. */
+char *boot_option_variable(uint16_t number);
+/* False if there is no such entry, or it is damaged. */
+bool boot_option_read(uint16_t number, struct boot_option *option);
+/* The entry that started this system. */
+bool boot_option_read_current(struct boot_option *option);
+/* file and argument are ASCII, and argument may be NULL. BootOrder stays as it is. */
+int boot_option_write(uint16_t number, const char *description, const struct partition *partition,
+		      const char *file, const char *argument);
+/* Finds an entry with that description, whether BootOrder lists it or not. */
+bool boot_option_find(const char *description, uint16_t *number);
+void boot_option_free(struct boot_option *option);
+
+#define auto_boot_option CLEANUP(boot_option_free)
+
+/*
+ * boot-order.c
+ *
+ * What the firmware boots by itself. Nothing is printed.
+ */
+
+/* A number that no entry has, and that BootOrder does not list. */
+uint16_t boot_order_free_number(void);
+/* Takes a number out, where the firmware has put it in. */
+int boot_order_forget(uint16_t number);
+/*
+ * The description, in new memory, of another system that the firmware boots before this one; or
+ * NULL. exists tells whether that partition, by its UUID, has the file.
+ */
+char *boot_order_rival(bool (*exists)(const char *partition, const char *file));
 
 /*
  * power.c
@@ -149,11 +185,13 @@ const char *drive_bus(const char *disk);
 /*
  * firmware.c
  *
- * UEFI variables, through efivarfs. A name ends with its GUID, as there. Nothing is printed.
+ * UEFI variables, through libefivar. A name ends with its GUID, as in efivarfs. Nothing is printed.
  */
 
 #define FIRMWARE_VARIABLES "/sys/firmware/efi/efivars"
 #define FIRMWARE_GLOBAL_GUID "8be4df61-93ca-11d2-aa0d-00e098032b8c"
+#define GLOBAL_VARIABLE(name) name "-" FIRMWARE_GLOBAL_GUID
+#define SHIM_VARIABLE(name) name "-605dab50-e046-4300-abb6-3dd810dd8b23"
 /* systemd's Boot Loader Interface */
 #define LOADER_VARIABLE(name) name "-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f"
 
@@ -163,6 +201,12 @@ bool firmware_secure_boot(void);
 bool firmware_shows_variables(void);
 bool firmware_takes_variables(void);
 
+/* The room for more variables, or UINT64_MAX where the kernel doesn't tell. */
+uint64_t firmware_free_bytes(void);
+
+bool firmware_has(const char *name);
+/* The value in new memory, or NULL. */
+uint8_t *firmware_get(const char *name, size_t *size);
 /* Fails unless the value has exactly that size. */
 int firmware_read(const char *name, void *value, size_t size);
 /* A UTF-16 value as ASCII, in new memory, or NULL. */
@@ -282,11 +326,35 @@ uint64_t room_for_kernel_update(const char *folder);
 bool volume_is_at(const char *folder, const char *uuid);
 /* Adds the mount points of the EFI system partitions; with a partition's UUID, only its own. */
 void volumes_list_esps(const char *partition_uuid, struct strlist *folders);
+/* Adds those of the extended boot loader partitions (XBOOTLDR) that have FAT. */
+void volumes_list_xbootldr(struct strlist *folders);
+/* Whether the volume's partition has that type of a GPT. An ESP may also be an MBR's. */
+bool volume_has_type(const struct volume *volume, const char *type);
 /* Where on its disk an open file lies. Fails quietly; with -E2BIG if it is in too many pieces. */
 int volume_map_file(const struct volume *volume, int fd, uint64_t size, struct store_map *map);
 void volume_close(struct volume *volume);
 
 #define auto_volume CLEANUP(volume_close)
+
+/*
+ * windows.c
+ *
+ * Whether a Windows on this machine is hibernated. Fast Startup, its default, hibernates at each
+ * shutdown. It then remembers the FAT partitions as they were.
+ */
+
+enum windows_state {
+	WINDOWS_OFF, /* or there is none */
+	WINDOWS_UNKNOWN,
+	WINDOWS_HIBERNATED,
+};
+
+/* Of one partition, or a file that holds one. why is set, in new memory, unless it is off. */
+enum windows_state windows_state_of(const char *node, char **why);
+/* The worst of all partitions. */
+enum windows_state windows_state(char **why);
+/* Whether Windows would have that volume mounted. */
+bool windows_mounts(const struct volume *volume);
 
 /*
  * watchdog/chip.c

@@ -116,21 +116,33 @@ bool volume_is_at(const char *folder, const char *uuid)
 	return !volume_open(folder, &volume) && volume.uuid && streq(volume.uuid, uuid);
 }
 
-static bool is_wanted_esp(struct libmnt_fs *mount, const char *partition_uuid)
+static bool has_type(const struct partition *partition, const char *type)
 {
-	auto_free char *tag = NULL;
+	auto_free char *tag = device_tag(partition->node, "PART_ENTRY_TYPE");
+
+	return tag && (!strcasecmp(tag, type) || (streq(type, GPT_TYPE_ESP) && streq(tag, MBR_TYPE_ESP)));
+}
+
+bool volume_has_type(const struct volume *volume, const char *type)
+{
+	return volume->uuid && has_type(&volume->partition, type);
+}
+
+static bool is_wanted(struct libmnt_fs *mount, const char *type, const char *partition_uuid)
+{
+	auto_free char *uuid = NULL;
 	struct partition partition;
 
 	if (!streq(mnt_fs_get_fstype(mount), "vfat") || !streq(mnt_fs_get_root(mount), "/") ||
 	    !partition_find(mnt_fs_get_devno(mount), &partition))
 		return false;
-	tag = device_tag(partition.node, partition_uuid ? "PART_ENTRY_UUID" : "PART_ENTRY_TYPE");
-	if (!tag || partition_uuid)
-		return tag && strcasecmp(tag, partition_uuid) == 0;
-	return strcasecmp(tag, GPT_TYPE_ESP) == 0 || streq(tag, MBR_TYPE_ESP);
+	if (!partition_uuid)
+		return has_type(&partition, type);
+	uuid = device_tag(partition.node, "PART_ENTRY_UUID");
+	return uuid && !strcasecmp(uuid, partition_uuid);
 }
 
-void volumes_list_esps(const char *partition_uuid, struct strlist *folders)
+static void list_fat(const char *type, const char *partition_uuid, struct strlist *folders)
 {
 	static const char *const automounts[] = { "/efi", "/boot", "/boot/efi" };
 	CLEANUP(free_table) struct libmnt_table *table = NULL;
@@ -142,9 +154,19 @@ void volumes_list_esps(const char *partition_uuid, struct strlist *folders)
 		statvfs(automounts[i], &space);
 	table = read_mounts();
 	while (table && iterator && mnt_table_next_fs(table, iterator, &mount) == 0)
-		if (is_wanted_esp(mount, partition_uuid))
+		if (is_wanted(mount, type, partition_uuid))
 			xadd(folders, mnt_fs_get_target(mount));
 	mnt_free_iter(iterator);
+}
+
+void volumes_list_esps(const char *partition_uuid, struct strlist *folders)
+{
+	list_fat(GPT_TYPE_ESP, partition_uuid, folders);
+}
+
+void volumes_list_xbootldr(struct strlist *folders)
+{
+	list_fat(GPT_TYPE_XBOOTLDR, NULL, folders);
 }
 
 /* FIBMAP, since FAT has no FIEMAP. */

@@ -143,7 +143,7 @@ END
 	done
 	same 2 "$(grep -c outcome www/state/one.log)"
 	report_to report.json www/state/one.log
-	same 'interrupted no-boot pending' "$(statuses report.json)"
+	same 'interrupted refused pending' "$(statuses report.json)"
 	holds "$(slots report.json b reason)" 'could not start the kernel'
 }
 

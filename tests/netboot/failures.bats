@@ -33,7 +33,7 @@ boot_until_home() {
 	head -c 1M /dev/zero >www/bootvet/k1.efi
 	boot_until_home
 	report_to report.json www/state
-	same 'interrupted no-boot interrupted true' "$(statuses report.json) $(jq .home report.json)"
+	same 'interrupted refused interrupted true' "$(statuses report.json) $(jq .home report.json)"
 	holds "$(slots report.json a reason)" 'could not fetch'
 	holds "$(slots report.json b reason)" 'could not start'
 }

@@ -7,6 +7,11 @@
 #define EFIAPI __attribute__((ms_abi))
 
 #define EFI_SUCCESS 0
+#define EFI_BUFFER_TOO_SMALL (1ULL << 63 | 5)
+#define EFI_ABORTED (1ULL << 63 | 21)
+#define EFI_PAGE 4096
+#define EFI_ALLOCATE_BELOW 1
+#define EFI_LOADER_CODE 1
 #define EFI_FILE_MODE_READ 1
 #define EFI_FILE_MODE_WRITE 2
 #define EFI_LOADER_DATA 2
@@ -54,21 +59,28 @@ struct efi_text_output {
 /* Section 4.4 */
 struct efi_boot_services {
 	uint64_t header[3];
-	void *before_allocate_pool[5];
+	void *before_allocate_pages[2];
+	EFIAPI size_t (*allocate_pages)(uint32_t how, uint32_t type, size_t pages, void *address);
+	void *before_allocate_pool[2];
 	EFIAPI size_t (*allocate_pool)(uint32_t type, size_t size, void *result);
-	void *before_handle_protocol[10];
+	void *before_install_protocol[7];
+	EFIAPI size_t (*install_protocol)(void **handle, const struct efi_guid *protocol,
+					  uint32_t type, const void *interface);
+	void *before_handle_protocol[2];
 	EFIAPI size_t (*handle_protocol)(void *handle, const struct efi_guid *protocol,
 					 void *result);
 	void *before_load_image[5];
 	EFIAPI size_t (*load_image)(uint8_t boot_policy, void *parent, const void *device_path,
 				    void *source, size_t source_size, void **image);
 	EFIAPI size_t (*start_image)(void *image, size_t *exit_size, uint16_t **exit_data);
-	void *before_stall[4];
+	EFIAPI size_t (*exit)(void *image, size_t status, size_t size, uint16_t *data);
+	void *before_stall[3];
 	EFIAPI size_t (*stall)(size_t microseconds);
 	void *before_locate_handle_buffer[7];
 	EFIAPI size_t (*locate_handle_buffer)(uint32_t search, const struct efi_guid *protocol,
 					      void *key, size_t *count, void ***handles);
-	void *before_calculate_crc32[3];
+	EFIAPI size_t (*locate_protocol)(const struct efi_guid *protocol, void *key, void *result);
+	void *before_calculate_crc32[2];
 	EFIAPI size_t (*calculate_crc32)(const void *data, size_t size, uint32_t *crc);
 };
 
@@ -106,6 +118,32 @@ struct efi_loaded_image {
 	void *parent, *system_table, *device, *file_path, *reserved;
 	uint32_t options_size;
 	uint16_t *options;
+	void *base;
+	uint64_t size;
+};
+
+/* Section 3.3 */
+#define EFI_GLOBAL_GUID \
+	EFI_GUID(0x8be4df61, 0x93ca, 0x11d2, 0xaa, 0x0d, 0x00, 0xe0, 0x98, 0x03, 0x2b, 0x8c)
+
+/* Section 13.2 */
+#define EFI_LOAD_FILE2_GUID \
+	EFI_GUID(0x4006c0c1, 0xfcb3, 0x403e, 0x99, 0x6d, 0x4a, 0x6c, 0x87, 0x24, 0xe0, 0x6d)
+
+struct efi_load_file {
+	EFIAPI size_t (*load)(struct efi_load_file *self, const void *path, uint8_t boot_policy,
+			      size_t *size, void *buffer);
+};
+
+/* Section 37.7 */
+#define EFI_MEMORY_ATTRIBUTE_GUID \
+	EFI_GUID(0xf4560cf6, 0x40ec, 0x4b4a, 0xa1, 0x92, 0xbf, 0x1d, 0x57, 0xd0, 0xb1, 0x89)
+#define EFI_MEMORY_NO_EXECUTE 0x4000
+
+struct efi_memory_attribute {
+	void *get, *set;
+	EFIAPI size_t (*clear)(struct efi_memory_attribute *self, void *base, uint64_t size,
+			       uint64_t attributes);
 };
 
 /* Section 13.5 */
@@ -134,6 +172,12 @@ struct efi_file_system {
 struct efi_path_node {
 	uint8_t type, subtype, length[2];
 };
+
+#define NODE_MEDIA 4
+#define MEDIA_VENDOR 3
+#define MEDIA_FILE 4
+#define NODE_END 0x7f
+#define END_ENTIRE 0xff
 
 /* Section 13.9 */
 #define EFI_BLOCK_IO_GUID \

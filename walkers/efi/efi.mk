@@ -11,10 +11,10 @@ $(B)/efi/%.o: walkers/efi/%.c $(wildcard walkers/efi/*.h) lib/recipe.h lib/sched
 		-fno-stack-protector -fno-asynchronous-unwind-tables -fcf-protection=none \
 		-mno-red-zone -mgeneral-regs-only -c -o $@ $<
 
-$(B)/walk.efi: $(B)/efi/installed.o
+$(B)/walk.efi: $(patsubst %,$(B)/efi/%.o,installed boot-option hibernation)
 $(B)/walk-packed.efi: $(B)/efi/packed.o
 $(EFI_PROGRAMS): $(B)/%.efi: walkers/efi/program.lds \
-		$(patsubst %,$(B)/efi/%.o,walk kernel program skip-table watchdog)
+		$(patsubst %,$(B)/efi/%.o,walk kernel kernel-sealed program sbat seal sha256 skip-table watchdog)
 	@echo "  LINK    $@"
 	@$(LD) -pie --no-dynamic-linker -T $< -o $(B)/efi/$*.elf $(filter %.o,$^)
-	@$(OBJCOPY) -O binary $(addprefix -j ,.header .text .data .reloc) $(B)/efi/$*.elf $@
+	@$(OBJCOPY) -O binary $(addprefix -j ,.header .text .data .sbat .reloc) $(B)/efi/$*.elf $@

@@ -2,19 +2,7 @@
 
 #include "walkers/efi/watchdog.h"
 
-/* UEFI specification 2.10, sections 10.3.1 and 10.3.5.4 */
 #define NODE_SIZE sizeof(struct efi_path_node)
-#define NODE_MEDIA 4
-#define MEDIA_FILE 4
-#define NODE_END 0x7f
-#define END_ENTIRE 0xff
-
-static uint8_t *put_bytes(uint8_t *to, const void *bytes, size_t size)
-{
-	for (size_t i = 0; i < size; i++)
-		*to++ = ((const uint8_t *)bytes)[i];
-	return to;
-}
 
 static uint8_t *put_node(uint8_t *to, uint8_t type, uint8_t subtype, size_t size)
 {
@@ -46,11 +34,11 @@ static void *path_of_file(const struct program *program, const uint16_t *name)
 	return path;
 }
 
-void kernel_start(const struct program *program, const struct kernel_start *start)
+enum walk_refusal kernel_start(const struct program *program, const struct kernel_start *start)
 {
 	static const struct efi_guid loaded_image = EFI_LOADED_IMAGE_GUID;
 	const struct efi_boot_services *boot = program->system->boot;
-	void *path = path_of_file(program, start->path), *kernel = NULL;
+	void *path = path_of_file(program, start->kernel->path), *kernel = NULL;
 	struct efi_loaded_image *image = NULL;
 
 	if (path && !boot->load_image(false, program->handle, path, NULL, 0, &kernel))
@@ -62,5 +50,5 @@ void kernel_start(const struct program *program, const struct kernel_start *star
 		boot->start_image(kernel, NULL, NULL);
 		efi_watchdog_run(start->disarm);
 	}
-	program_say(program, u"bootvet: giving up: the firmware could not start the kernel\r\n");
+	return REFUSAL_FIRMWARE;
 }

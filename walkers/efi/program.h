@@ -19,10 +19,25 @@ void *program_protocol(const struct program *program, void *handle, const struct
 void *program_allocate(const struct program *program, size_t size);
 struct efi_file *program_open(const struct program *program, const uint16_t *path, uint64_t mode);
 
+/* The whole of the buffer, from where the file has come to. Either may be NULL. */
+bool file_read(struct efi_file *file, void *buffer, size_t size);
+
+/* Gives the value's size, or 0 if there is no such variable or too little room. */
+size_t variable_read(const struct program *program, const uint16_t *name,
+		     const struct efi_guid *guid, void *value, size_t room);
+/* It outlasts a reset. The size 0 removes it. */
+bool variable_write(const struct program *program, const uint16_t *name,
+		    const struct efi_guid *guid, const void *value, size_t size);
+
 void program_say(const struct program *program, const uint16_t *text);
 void program_reset(const struct program *program, enum efi_reset type);
 
+bool same_bytes(const void *a, const void *b, size_t size);
+/* Returns where the copy ends. */
+uint8_t *put_bytes(void *to, const void *bytes, size_t size);
 size_t text_length(const uint16_t *text);
 /* These end the text with a NUL, and return where that is. */
 uint16_t *put_text(uint16_t *to, const uint16_t *text);
 uint16_t *put_number(uint16_t *to, uint32_t number);
+/* ten is 'a' or 'A'. */
+uint16_t *put_hex(uint16_t *to, uint64_t number, unsigned int digits, uint16_t ten);

@@ -17,10 +17,7 @@ static bool read_from(const struct program *program, void *disk, const struct sc
 		if (bytes->read(bytes, blocks->medium->id, schedule->table_offsets[i],
 				SCHEDULE_SECTOR, table + i * SCHEDULE_SECTOR))
 			return false;
-	for (size_t i = 0; i < SCHEDULE_STAMP; i++)
-		if (table[i] != schedule->table_stamp[i])
-			return false;
-	return true;
+	return same_bytes(table, schedule->table_stamp, SCHEDULE_STAMP);
 }
 
 const char *skip_table_read(const struct program *program, const struct schedule *schedule)

@@ -97,7 +97,7 @@ static int fill_disk(const struct loader *loader, struct bundle *bundle, int fd)
 {
 	auto_free char *esp = xasprintf("%s/esp", bundle->scratch);
 	auto_free struct gpt *gpt = xcalloc(1, sizeof(*gpt));
-	const struct loader_job job = { bundle, esp, loader->kexecs };
+	const struct loader_job job = { bundle, esp, loader->kexecs, NULL };
 	struct partition_sizes sizes = {
 		.store = (uint64_t)bundle->store_blocks * STORE_BLOCK,
 		.payloads = payloads_partition_bytes(&bundle->payloads, USE_PAYLOADS),
@@ -238,7 +238,8 @@ static int image_progress(struct medium *medium, struct progress *progress)
 	*progress = (struct progress){ .stage = PROGRESS_NONE };
 	if (image->packed.fd < 0)
 		return 0;
-	if (!esp_read_cursor(image->packed.fd, image->esp_offset, store->sweep, &cursor))
+	if (!esp_read_cursor(image->packed.fd, image->esp_offset, store->sweep, &cursor,
+&(struct walk_refusals){ 0 }))
 		progress->cursor = MAX(cursor, slot_variable_read(store, RESUME_VARIABLE));
 	progress->sweep = store->sweep;
 	progress->store = image->packed.path;

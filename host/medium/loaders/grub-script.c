@@ -68,7 +68,10 @@ static void put_variant(FILE *out, const struct loader_job *job, uint32_t varian
 	put_cmdline(out, entry->cmdline);
 	fputs(" \"bootvet.slot=$1\"", out);
 	put_cmdline(out, entry->init_arguments);
-	fprintf(out, "; then\n\t\tif initrd %s%s", root, entry->archive);
+	fputs("; then\n\t\tif initrd", out);
+	if (job->shared)
+		fprintf(out, " %s%s", root, job->shared);
+	fprintf(out, " %s%s", root, entry->archive);
 	if (job->kexecs)
 		fprintf(out, " %s" KEXEC_ARCHIVE, root);
 	fprintf(out, "; then\n\t\t\t%s\n\t\tfi\n\tfi\n",
@@ -81,6 +84,8 @@ static void put_functions(FILE *out, const char *next)
 {
 	const char *const names[][2] = { { "@NEXT@", next },
 					 { "@FATAL@", CONSOLE_FATAL },
+					 { "@REFUSAL@", REFUSAL_WORDS },
+					 { "@REFUSED@", GRUB_REFUSED_VARIABLE },
 					 { "@RESUME@", RESUME_VARIABLE } };
 
 	for (const char *at = grub_walk_script; *at;) {

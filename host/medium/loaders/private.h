@@ -22,6 +22,7 @@ struct loader_job {
 	const struct bundle *bundle;
 	const char *esp; /* the folder that the bundle is staged in */
 	bool kexecs;	 /* a slot that ends well starts the next */
+	const char *shared; /* an archive that goes before each variant's own, or NULL */
 };
 
 struct loader {
@@ -97,12 +98,14 @@ int kexec_archive_stage(const struct loader_job *job);
  * The plan as the EFI walkers read it (lib/schedule.h).
  */
 
-/*
- * Puts the walker and its schedule into that folder. map is where the store lies on its disk, or
- * NULL for a packed disk, whose store is a partition.
- */
-int schedule_stage(const struct loader_job *job, const char *folder, const struct store_map *map,
-		   uint32_t menu_wait);
+struct installed_walk {
+	const struct store_map *map; /* where the store lies on its disk */
+	uint32_t own_option, home_option; /* as in struct schedule */
+	bool sealed;			  /* the walker will start nothing but this plan's files */
+};
+
+/* Puts the walker and its schedule into the staged folder. installed is NULL for a packed disk. */
+int schedule_stage(const struct loader_job *job, const struct installed_walk *installed);
 /* The cursor of a packed disk, whose ESP starts at that offset. */
 int schedule_move_cursor(int disk, uint64_t esp, const struct walk_cursor *cursor);
 int schedule_start_cursor(const struct loader_job *job, int disk, const struct gpt *gpt);

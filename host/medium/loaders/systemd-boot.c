@@ -14,7 +14,6 @@ static int systemd_boot_stage(const struct loader_job *job)
 	auto_free char *settings = xasprintf("%s/loader/loader.conf", job->esp);
 	auto_free char *entry = xasprintf("%s/loader/entries/bootvet.conf", job->esp);
 	auto_free char *loader = xasprintf("%s/EFI/BOOT/BOOTX64.EFI", job->esp);
-	auto_free char *folder = xasprintf("%s/bootvet", job->esp);
 	int err = put_text(settings, "timeout 0\nauto-entries no\nauto-firmware no\n");
 
 	if (!err && !is_file(PROGRAM))
@@ -24,7 +23,7 @@ static int systemd_boot_stage(const struct loader_job *job)
 		err = put_text(entry, "title bootvet\nefi /bootvet/" WALK_PROGRAM "\n");
 	if (!err)
 		err = copy_file(PROGRAM, loader);
-	return err ? err : schedule_stage(job, folder, NULL, 0);
+	return err ? err : schedule_stage(job, NULL);
 }
 
 const struct loader systemd_boot_loader = {

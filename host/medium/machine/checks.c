@@ -2,39 +2,17 @@
 #include "host/bundle/bundle.h"
 #include "host/medium/machine/private.h"
 #include "host/target/target.h"
+#include "lib/cmdline.h"
 #include "lib/image.h"
 #include "lib/io.h"
 
 #include <fcntl.h>
-
-/* systemd sets it when it hibernates, also to a file, and clears it at the next boot. */
-#define HIBERNATE_LOCATION \
-	FIRMWARE_VARIABLES "/HibernateLocation-8cf2644b-4b0b-428f-9387-6d876050dc67"
 
 /* The PE format: offsets from the signature "PE\0\0", for PE32+. */
 #define PE_POINTER 0x3c
 #define PE_DIRECTORY_COUNT 132
 #define PE_CERTIFICATES 168
 #define CERTIFICATES_INDEX 4
-
-int install_check_hibernation(void)
-{
-	auto_strlist struct strlist nodes = { 0 };
-
-	devices_list(&nodes);
-	for (size_t i = 0; i < nodes.count; i++) {
-		auto_free char *type = device_tag(nodes.items[i], "TYPE");
-
-		if (type && streq(type, "swsuspend"))
-			return fail("%s holds a hibernation image, and a sweep would change disks "
-				    "under it; resume that system and shut it down first",
-				    nodes.items[i]);
-	}
-	if (!access(HIBERNATE_LOCATION, F_OK))
-		return fail("the UEFI variable HibernateLocation tells of a hibernation image; "
-			    "resume that system and shut it down first");
-	return 0;
-}
 
 /* A partition that is not mounted is taken to have the file. */
 static bool has_loader(const char *partition, const char *file)
@@ -49,11 +27,28 @@ static bool has_loader(const char *partition, const char *file)
 	return is_file(path);
 }
 
+int install_check_boot_next(void)
+{
+	if (!firmware_has(GLOBAL_VARIABLE("BootNext")))
+		return 0;
+	return fail("the firmware is set to boot another entry once; reboot first, or run "
+		    "\"efibootmgr --delete-bootnext\"");
+}
+
+char *install_rival(void)
+{
+	return boot_order_rival(has_loader);
+}
+
 int install_check_boot_order(void)
 {
-	auto_free char *objection = boot_order_objection(FIRMWARE_VARIABLES, has_loader);
+	auto_free char *rival = install_rival();
 
-	return objection ? fail("%s", objection) : 0;
+	if (!rival)
+		return 0;
+	return fail("the firmware boots \"%s\" before this system, so a sweep would end there at its "
+		    "first reboot; use --loader uefi, or put this system first with \"efibootmgr "
+		    "--bootorder\"", rival);
 }
 
 bool pe_is_signed(const char *path)
@@ -75,10 +70,28 @@ int install_check_signatures(const struct bundle *bundle)
 {
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++)
 		if (!bundle->candidates[i].rejected && !pe_is_signed(bundle->candidates[i].kernel))
-			return fail("Secure Boot is on, and %s is not signed; sign it with sbsign "
-				    "and a key that you have enrolled (mokutil "
-				    "--import). " SECURE_BOOT_CAUTION,
+			return fail("Secure Boot is on, and %s is not signed, so GRUB would refuse it; " SECURE_BOOT_CHOICES,
 				    bundle->candidates[i].kernel);
+	return 0;
+}
+
+int install_check_sealable(const struct bundle *bundle)
+{
+	static const char *const shells[] = { "bootvet.shell", "rdinit" };
+
+	if (payloads_partition_bytes(&bundle->payloads, USE_PAYLOADS))
+		return fail("under Secure Boot a slot runs nothing from a partition, where anyone could "
+			    "change it; leave out payload_partition, and the loads go into the archives");
+	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++) {
+		const struct variant *variant = &bundle->sweep->variants[i];
+		auto_strlist struct strlist words = { 0 };
+
+		cmdline_words(variant->keys.cmdline, &words);
+		for (size_t j = 0; j < ARRAY_SIZE(shells); j++)
+			if (cmdline_value(&words, shells[j]))
+				return fail("under Secure Boot, %s could give anyone a root shell with your "
+					    "signature; take it out of [variant %s]", shells[j], variant->name);
+	}
 	return 0;
 }
 

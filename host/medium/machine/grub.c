@@ -16,6 +16,7 @@
 
 #define CURSOR_SIZE 1024
 #define LARGEST_CONFIG (16 * MIB)
+#define STALL "the loader can't write the cursor (is the disk read-only?), or another loader boots this machine"
 #define CONFIG_PATTERNS "{/boot,/efi,/boot/efi}/{grub,grub2,EFI/*}/grub.cfg"
 
 static bool sources_custom(const char *config)
@@ -122,15 +123,25 @@ static bool can_arm_watchdog(const char *folder)
 	auto_strlist struct strlist modules = { 0 };
 
 	xsplit(&modules, WATCHDOG_GRUB_MODULES, " ");
-	for (size_t i = 0; i < modules.count; i++) {
-		auto_free char *path =
-			xasprintf("%s/%s/%s.mod", folder,
-				  firmware_is_uefi() ? "x86_64-efi" : "i386-pc", modules.items[i]);
-
-		if (access(path, F_OK))
+	for (size_t i = 0; i < modules.count; i++)
+		if (!grub_can_load(folder, modules.items[i]))
 			return false;
-	}
-	return !firmware_secure_boot();
+	return true;
+}
+
+/* Of the file system that GRUB lives on, where custom.cfg is written. */
+static int check_volume(const struct setup *setup, const char *folder)
+{
+	auto_volume struct volume own = { 0 };
+	auto_free char *objection = NULL;
+
+	if (volume_open(folder, &own))
+		return 0;
+	if (own.encrypted)
+		return fail("%s is encrypted, so GRUB would wait for its passphrase before every slot; %s",
+			    folder, firmware_is_uefi() ? "use --loader uefi" : "boot a USB stick from \"bootvet pack\"");
+	objection = hibernation_objection(&own, setup->options.windows_is_off);
+	return objection ? fail("%s", objection) : 0;
 }
 
 static int grub_survey(struct setup *setup)
@@ -141,14 +152,17 @@ static int grub_survey(struct setup *setup)
 
 	if (!err)
 		err = choose_custom(folder, &setup->ledger);
-	if (!err && !volume_open(folder, &own) && own.encrypted)
-		err = fail(
-			"%s is encrypted, so GRUB would wait for its passphrase before every slot; "
-			"boot a USB stick from \"bootvet pack\"",
-			folder);
+	if (!err)
+		err = check_volume(setup, folder);
+	if (!err)
+		err = install_check_boot_order();
+	/* Whoever names a grub.cfg may know better, as for another disk. */
+	if (!err && !setup->options.grub_config)
+		err = grub_check_in_use(folder);
+	if (!err)
+		err = grub_check_commands(folder);
 	if (err)
 		return err;
-	volume_close(&own);
 	setup->medium.target.loader_arms = can_arm_watchdog(folder);
 	if (setup->options.boot_folder) {
 		xadd(&setup->boot_folders, setup->options.boot_folder);
@@ -171,8 +185,7 @@ static int grub_stage(const struct setup *setup)
 {
 	auto_free char *script_path = xasprintf("%s/" GRUB_HOOK_SCRIPT, setup->staged);
 	auto_free char *cursor_path = xasprintf("%s/" GRUB_HOOK_CURSOR, setup->staged);
-	auto_free char *esp = folder_of(setup->staged);
-	const struct loader_job job = { setup->bundle, esp, setup->hook->loader->kexecs };
+	const struct loader_job job = setup_job(setup);
 	auto_free char *script = grub_hook_script(setup, &job);
 	char cursor[CURSOR_SIZE];
 	int err = put_text(script_path, script);
@@ -212,8 +225,9 @@ static void grub_read_state(const struct ledger *ledger, struct hook_state *stat
 		return;
 	if (grubenv_get(cursor, size, GRUB_HOOK_NEXT, value, sizeof(value)))
 		parse_u32(value, &state->cursor);
-	state->stopped = grubenv_get(cursor, size, GRUB_HOOK_STOPPED, value, sizeof(value)) &&
-			 streq(value, "1");
+	if (grubenv_get(cursor, size, GRUB_HOOK_STOPPED, value, sizeof(value)) && streq(value, "1"))
+		state->stopped = STOP_PERSON;
+	refusals_from_grub(cursor, size, &state->refusals);
 	state->armed = state->present && !state->stopped;
 }
 
@@ -226,6 +240,8 @@ static int grub_disarm(const struct ledger *ledger)
 
 	if (!is_folder(folder))
 		return fail("%s is missing; mount its file system, and try again", folder);
+	if (hibernation_check_file(ledger->hook))
+		return failure();
 	err = read_custom(ledger->hook, &text, &size);
 	if (err)
 		return fail("can't read %s: %s", ledger->hook, strerror(-err));
@@ -239,6 +255,8 @@ static int grub_disarm(const struct ledger *ledger)
 
 const struct hook grub_hook = {
 	.loader = &grub_loader,
+	.stays_armed = true,
+	.stall = STALL,
 	.survey = grub_survey,
 	.describe = grub_describe,
 	.stage = grub_stage,
@@ -250,6 +268,8 @@ const struct hook grub_hook = {
 /* GRUB starts the first slot, the slot after a death, and home. */
 const struct hook kexec_hook = {
 	.loader = &kexec_loader,
+	.stays_armed = true,
+	.stall = STALL,
 	.survey = grub_survey,
 	.describe = grub_describe,
 	.stage = grub_stage,

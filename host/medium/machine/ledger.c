@@ -12,14 +12,18 @@ int ledger_lock(const char *command)
 {
 	static int lock = -1;
 
+	if (lock >= 0)
+		return 0;
 	if (geteuid())
 		return fail("%s needs root rights; run it with sudo", command);
 	lock = open(LOCK_PATH, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 	if (lock < 0)
 		return fail("can't open " LOCK_PATH ": %s", strerror(errno));
-	if (flock(lock, LOCK_EX | LOCK_NB))
-		return fail("another install or uninstall is at work; wait for it");
-	return 0;
+	if (!flock(lock, LOCK_EX | LOCK_NB))
+		return 0;
+	close(lock);
+	lock = -1;
+	return fail("another install or uninstall is at work; wait for it");
 }
 
 static void take_record(struct ledger *ledger, const char *record)
@@ -30,6 +34,10 @@ static void take_record(struct ledger *ledger, const char *record)
 		ledger->name = record_dup(record, "name");
 		ledger->loader = record_dup(record, "loader");
 		ledger->boot_id = record_dup(record, "boot_id");
+		ledger->armed = record_has(record, "armed", "1");
+	} else if (record_is(record, "ban") && !ledger->ban) {
+		ledger->ban = record_dup(record, "path");
+		ledger->made_ban_folder = record_has(record, "made", "1");
 	} else if (record_is(record, "folder") && !ledger->folder) {
 		ledger->folder = record_dup(record, "path");
 		ledger->folder_uuid = record_dup(record, "uuid");
@@ -89,7 +97,10 @@ int ledger_write(const struct ledger *ledger)
 	record_add(&record, "loader", ledger->loader);
 	record_add_u64(&record, "slots", ledger->slots);
 	record_add(&record, "boot_id", ledger->boot_id);
+	record_add(&record, "armed", ledger->armed ? "1" : NULL);
 	xappend(&text, "%s\n", record.text);
+	if (ledger->ban)
+		add_file(&text, "ban", ledger->ban, "made", ledger->made_ban_folder ? "1" : "0");
 	if (!add_file(&text, "folder", ledger->folder, "uuid", ledger->folder_uuid) ||
 	    !add_file(&text, "hook", ledger->hook, "made", ledger->made_hook ? "1" : "0") ||
 	    !add_file(&text, "store", ledger->store, "uuid", ledger->store_uuid))
@@ -119,6 +130,7 @@ void ledger_free(struct ledger *ledger)
 	free(ledger->folder);
 	free(ledger->folder_uuid);
 	free(ledger->hook);
+	free(ledger->ban);
 	free(ledger->store);
 	free(ledger->store_uuid);
 	*ledger = (struct ledger){ 0 };

@@ -31,7 +31,7 @@ int machine_survey(struct machine_survey *survey)
 
 	if (err)
 		return err;
-	kept = room_for_kernel_update(setup->boot.folder);
+	kept = setup_room_to_keep(&setup->boot);
 	*survey = (struct machine_survey){
 		medium->target.loader.name, medium->target.loader_arms, xstrdup(setup->boot.folder),
 		setup->boot.free_bytes > kept ? setup->boot.free_bytes - kept : 0
@@ -117,6 +117,35 @@ static int machine_collect(struct medium *medium, struct results_list *results)
 	return err ? err : machine_read_sources(&sources, results);
 }
 
+static int machine_resume(struct medium *medium)
+{
+	struct ledger *ledger = &((struct setup *)medium)->ledger;
+	const struct hook *hook;
+	struct progress progress;
+	int err = ledger_lock("resume");
+
+	if (!err)
+		err = machine_progress(medium, &progress);
+	if (err)
+		return err;
+	if (progress.stage == PROGRESS_NONE)
+		return fail("no sweep is installed");
+	if (progress.stage == PROGRESS_INCOMPLETE || progress.stage > PROGRESS_PAUSED)
+		return fail("the sweep \"%s\" can't go on; \"bootvet status\" tells why", ledger->name);
+	hook = hook_find(ledger->loader);
+	if (hibernation_check() || hibernation_check_file(ledger->store))
+		return failure();
+	if (!progress.goes_on && install_check_boot_next())
+		return failure();
+	err = hibernation_ban(ledger);
+	if (!err && hook->resume)
+		err = hook->resume(ledger);
+	/* So that a sweep which has not begun counts as armed again. */
+	free(ledger->boot_id);
+	ledger->boot_id = ledger_boot_id();
+	return err ? err : ledger_write(ledger);
+}
+
 static int machine_disarm(struct medium *medium)
 {
 	struct setup *setup = (struct setup *)medium;
@@ -146,6 +175,7 @@ struct medium *machine_medium(const struct machine_options *options)
 		.arm = machine_arm,
 		.progress = machine_progress,
 		.collect = machine_collect,
+		.resume = machine_resume,
 		.disarm = machine_disarm,
 		.close = machine_release,
 	};

@@ -13,23 +13,94 @@
  * What must hold of the machine and the kernels before a sweep is armed. Each says what doesn't.
  */
 
-int install_check_hibernation(void);
+/* Refuses a machine that is set to boot another entry once. */
+int install_check_boot_next(void);
+/* For a hook that needs the firmware to start this system's loader by itself. */
 int install_check_boot_order(void);
-
-#define SECURE_BOOT_CAUTION \
-	"If you turn Secure Boot off, BitLocker and disks that the TPM unlocks will ask for " \
-	"their " \
-	"recovery keys, so have those at hand"
+/* The description, in new memory, of another system that the firmware boots first; or NULL. */
+char *install_rival(void);
 
 /* These need the kernels opened. */
 
-/* Under Secure Boot. */
+/* Under Secure Boot, for GRUB. */
 int install_check_signatures(const struct bundle *bundle);
+/* That a sealed plan runs nothing which its digests do not cover. */
+int install_check_sealable(const struct bundle *bundle);
 /* For the drivers on the way to that disk which the pre-flight doesn't know of. */
 int install_check_drivers(const struct bundle *bundle, const char *disk);
 
 /* Whether a PE file has a certificate table. It doesn't tell whose. */
 bool pe_is_signed(const char *path);
+
+/*
+ * booted.c
+ *
+ * What the firmware started for this boot. Both are in new memory, and NULL if it can't be told.
+ */
+
+/* The mount point of its ESP. */
+char *booted_esp(void);
+char *booted_program(void);
+/* Whether a program of at most a few MiB holds that text. */
+bool program_holds(const char *path, const char *text);
+bool program_is_shim(const char *path);
+
+/*
+ * hibernation.c
+ *
+ * A hibernated system remembers its file systems as they were, so nothing is written under one.
+ */
+
+struct ledger;
+
+/* Refuses a machine with a hibernated Linux. */
+int hibernation_check(void);
+/* NULL, or why Windows forbids writing to the volume; in new memory. */
+char *hibernation_objection(const struct volume *volume, bool windows_is_off);
+/* For a later change to an installed file. Only a system that is seen to sleep is in the way. */
+int hibernation_check_file(const char *path);
+/* The file by which systemd is told not to hibernate; NULL where systemd does not run. */
+const char *hibernation_ban_path(bool lasting);
+int hibernation_ban(const struct ledger *ledger);
+int hibernation_allow(const struct ledger *ledger);
+
+/*
+ * signing.c
+ *
+ * The user's own key for Secure Boot.
+ */
+
+#define SECURE_BOOT_CHOICES \
+	"choose one of these:\n" \
+	"  - Name a key that is enrolled already, with --key and --certificate. Nothing else changes.\n" \
+	"  - Where shim starts this system, make a key and enrol it with \"mokutil --import\". Windows\n" \
+	"    and BitLocker notice nothing. A Linux disk that the TPM unlocks asks for its passphrase if\n" \
+	"    it is bound to PCR 14.\n" \
+	"  - Enrol keys of your own with sbctl, or turn Secure Boot off. Either changes PCR 7, so\n" \
+	"    BitLocker and disks that the TPM unlocks will ask for their recovery keys.\n" \
+	"bootvet-secure-boot(7) has the steps."
+
+struct signer {
+	char *key, *certificate; /* NULL if nothing is signed */
+	char *shim;		 /* that trusts the key; NULL if the firmware itself does */
+};
+
+/* The named key, or else one in a usual place. Gives NULL, or why there is none; in new memory. */
+char *signer_find(const struct machine_options *options, struct signer *signer);
+/* In place. */
+int signer_sign(const struct signer *signer, const char *program, const char *scratch);
+void signer_free(struct signer *signer);
+
+/*
+ * sharing.c
+ *
+ * Moves what all the staged archives have in common into one, which the loader puts before each.
+ */
+
+#define SHARED_ARCHIVE "/bootvet/shared.img"
+
+/* *shared tells whether there is such an archive now. */
+int archives_share(const struct bundle *bundle, const char *esp, bool *shared);
 
 /*
  * ledger.c
@@ -56,6 +127,9 @@ struct ledger {
 	char *folder, *folder_uuid; /* ours, with the kernels; and its file system's */
 	char *hook;		    /* the file by which the loader comes to it */
 	bool made_hook;		    /* GRUB: custom.cfg is new. systemd-boot: its folder is. */
+	bool armed;		    /* install has come to its end */
+	char *ban;		    /* the file that forbids hibernation, or NULL */
+	bool made_ban_folder;
 
 	char *store, *store_uuid; /* a file and its file system's; or a partition and NULL */
 	struct place place;	  /* with no extent until it is known */
@@ -84,8 +158,12 @@ struct setup {
 	struct medium medium;
 	struct machine_options options;
 	const struct hook *hook;
+	const struct hook *fallback; /* if the first was not named and turns out not to do */
+	struct signer signer;
+	char *rival; /* see install_rival() */
 	struct bundle *bundle;
-	char *staged; /* in the scratch folder: what becomes our folder */
+	char *esp, *staged; /* in the scratch folder; the second becomes our folder */
+	bool shares;	    /* there is a SHARED_ARCHIVE */
 
 	struct strlist boot_folders; /* where the loader could read it, best first */
 	struct volume boot;	     /* the one that was chosen */
@@ -99,6 +177,11 @@ struct setup {
 
 /* Finds the loader, checks the machine, and describes it as the target. */
 int setup_survey(struct setup *setup);
+/* The hook won't do. Turns to the fallback and gives -ERESTART, or else says why as an error. */
+int setup_give_up(struct setup *setup, const char *why);
+/* What must stay free there, for the updates of kernels, loaders and firmware. */
+uint64_t setup_room_to_keep(const struct volume *volume);
+struct loader_job setup_job(const struct setup *setup);
 /* Stages the bundle, and chooses where everything goes. */
 int setup_place(struct setup *setup, struct bundle *bundle);
 /* The partition that the sweep file names for that use, if it will be written; else NULL. */
@@ -108,19 +191,23 @@ void setup_release(struct setup *setup);
 /*
  * hook.c
  *
- * A hook makes the machine's own loader walk the plan, and changes none of its settings. Whenever
- * it has no slot to start, or can't move the cursor, the loader does what it would have done.
+ * A hook makes the firmware or the machine's own loader walk the plan, and changes none of their
+ * settings. Whenever there is no slot to start, or the cursor can't move, the machine boots as it
+ * would have.
  */
 
 struct hook_state {
 	bool present;	 /* install got as far as arming it, and uninstall has not begun */
 	bool armed;	 /* the next boot will come to it */
-	bool stopped;	 /* by a person, at the loader */
+	enum walk_stop stopped;
 	uint32_t cursor; /* the next slot; 0 if it can't be read */
+	struct walk_refusals refusals;
 };
 
 struct hook {
 	const struct loader *loader;
+	bool stays_armed; /* also after the machine has come home early */
+	const char *stall; /* what it may mean that the machine has rebooted and started no slot */
 
 	/* Checks that the loader can be armed. Sets boot_folders, loader_arms and the ledger's
 	 * hook. */
@@ -133,18 +220,53 @@ struct hook {
 	int (*arm)(const struct setup *setup);
 
 	void (*read_state)(const struct ledger *ledger, struct hook_state *state);
+	/* NULL if it stays armed. */
+	int (*resume)(const struct ledger *ledger);
+	/* Optional: keeps a later install from a way that has stalled. */
+	void (*remember_stall)(void);
 	/* Undoes arm(), however far that came, but leaves the cursor. */
 	int (*disarm)(const struct ledger *ledger);
 	/* Optional: removes a cursor that is not in our folder. */
 	int (*remove_cursor)(void);
 };
 
-extern const struct hook grub_hook, kexec_hook, systemd_boot_hook;
+extern const struct hook boot_next_hook, grub_hook, kexec_hook, systemd_boot_hook;
 
 /* Says what the choices are if there is no such loader. */
 const struct hook *hook_find(const char *name);
-/* The loader that started the running system. Says so if it can't tell. */
-const struct hook *hook_detect(const struct machine_options *options);
+/* Sets the hook and its fallback. Says so if there is none. */
+int hook_choose(struct setup *setup);
+
+/*
+ * walker.c
+ *
+ * What the hooks that start walk.efi have in common. Its cursor is a UEFI variable.
+ */
+
+/* Checks the variables, and finds the key if Secure Boot is on. May give up the hook. */
+int walker_survey(struct setup *setup);
+/* The options are as in struct schedule. */
+int walker_stage(const struct setup *setup, uint32_t own_option, uint32_t home_option);
+/* Says what went wrong with a variable. */
+int walker_variable_error(int err);
+int walker_start_cursor(uint64_t sweep, uint32_t next);
+/* Fills in all but present and armed. True if the walker has run. */
+bool walker_read_state(const struct ledger *ledger, struct hook_state *state);
+int walker_resume_cursor(const struct ledger *ledger);
+int walker_remove_variable(const char *name);
+int walker_remove_cursor(void);
+
+/*
+ * grub-checks.c
+ *
+ * Whether the GRUB that the firmware starts can walk a plan from that folder. Each says why not.
+ */
+
+/* Refuses only on evidence that it reads another grub.cfg. */
+int grub_check_in_use(const char *folder);
+int grub_check_commands(const char *folder);
+/* Whether it can load that module from the folder. */
+bool grub_can_load(const char *folder, const char *module);
 
 /*
  * grub-text.c

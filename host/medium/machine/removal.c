@@ -67,8 +67,12 @@ static int remove_folder(const char *folder)
 
 static int remove_all(const struct ledger *ledger, const struct hook *hook)
 {
-	int err = own_store_remove(ledger);
+	int err = hibernation_check_file(ledger->folder);
 
+	if (!err && store_is_apart(ledger))
+		err = hibernation_check_file(ledger->store);
+	if (!err)
+		err = own_store_remove(ledger);
 	if (!err)
 		err = remove_folder(ledger->folder);
 	if (!err && hook->remove_cursor)
@@ -89,7 +93,11 @@ int removal_run(const struct ledger *ledger, char **saved)
 		return -EINVAL;
 	/* Whatever is wrong with the store, the machine must stop booting slots. */
 	unread = snapshot_take(ledger, &snapshot);
+	if (snapshot.progress.stage == PROGRESS_STALLED && !snapshot.hook.stopped && hook->remember_stall)
+		hook->remember_stall();
 	err = hook->disarm(ledger);
+	if (!err)
+		err = hibernation_allow(ledger);
 	if (!err)
 		err = unread;
 	if (!err)

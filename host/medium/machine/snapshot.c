@@ -102,21 +102,45 @@ static void tell_of_disks(char **trailer, const struct ledger *ledger, const str
 			    ledger->store);
 }
 
-static void tell_of_stage(char **trailer, const struct snapshot *snapshot)
+static const char *stop_reason(enum walk_stop stop)
 {
+	switch (stop) {
+	case STOP_HIBERNATED:
+		return "a system on it was hibernated";
+	case STOP_SCHEDULE:
+		return "the walker's schedule was missing, or had been changed since it was signed";
+	case STOP_VARIABLES:
+		return "the firmware took no more variables";
+	default:
+		return NULL;
+	}
+}
+
+static void tell_of_stage(char **trailer, const struct hook *hook, const struct snapshot *snapshot)
+{
+	const char *reason = stop_reason(snapshot->hook.stopped);
+
 	if (snapshot->progress.stage == PROGRESS_STALLED)
-		add_warning(
-			trailer,
-			"the machine has rebooted and started no slot: the loader can't write the "
-			"cursor (is the disk read-only?), or another loader boots this machine");
-	else if (snapshot->hook.stopped)
+		add_warning(trailer, "the machine has rebooted and started no slot: %s",
+			    reason ? reason : hook->stall);
+	else if (snapshot->hook.stopped == STOP_PERSON)
 		add_warning(trailer, "the sweep was stopped at the loader, before slot %u",
 			    snapshot->hook.cursor);
 	else if (snapshot->progress.stage == PROGRESS_PAUSED)
-		add_warning(trailer,
-			    "the machine came home before slot %u: someone chose so, the power "
-			    "failed, or the loader could not write the cursor",
-			    snapshot->hook.cursor);
+		add_warning(trailer, "the machine came home before slot %u: %s", snapshot->hook.cursor,
+			    reason ? reason
+				   : "someone chose so, the power failed, or the loader could not write the cursor");
+}
+
+static void tell_of_refusals(char **trailer, const struct walk_refusals *refusals)
+{
+	size_t count = ARRAY_SIZE(refusals->causes);
+
+	while (count && !refusals->causes[count - 1])
+		count--;
+	for (size_t i = 0; i < count; i++)
+		xappend(trailer, "%s%d%s", i ? "" : "refusals causes=", refusals->causes[i] % 10,
+			i + 1 < count ? "" : "\n");
 }
 
 static enum progress_stage stage_of(const struct ledger *ledger, const struct store *store,
@@ -127,11 +151,11 @@ static enum progress_stage stage_of(const struct ledger *ledger, const struct st
 
 	if (!hook->present || !hook->cursor || snapshot->fd < 0)
 		return PROGRESS_INCOMPLETE;
-	if (hook->stopped || slot_variable_read(store, STOP_VARIABLE))
+	if (hook->stopped == STOP_PERSON || slot_variable_read(store, STOP_VARIABLE))
 		return PROGRESS_STOPPED;
 	if (hook->cursor > snapshot->progress.slots)
 		return PROGRESS_FINISHED;
-	if (hook->cursor > 1)
+	if (hook->cursor > 1 || hook->stopped == STOP_HIBERNATED)
 		return PROGRESS_PAUSED;
 	return streq(boot_id, ledger->boot_id) ? PROGRESS_ARMED : PROGRESS_STALLED;
 }
@@ -149,7 +173,8 @@ static int copy_store(const struct ledger *ledger, struct store *store, struct s
 	snapshot->progress.used = cursor > 1 || counts.logged;
 	/* Two past the last slot means that the machine has come home, as it has. */
 	xappend(&trailer, "cursor next=%u\n", cursor + (cursor > snapshot->progress.slots));
-	tell_of_stage(&trailer, snapshot);
+	tell_of_refusals(&trailer, &snapshot->hook.refusals);
+	tell_of_stage(&trailer, hook_find(ledger->loader), snapshot);
 	tell_of_blocks(&trailer, &counts, cursor > 1);
 	tell_of_disks(&trailer, ledger, store);
 	if (!err)

@@ -22,6 +22,8 @@ int own_store_open_named(struct setup *setup)
 	if (volume_open(path, &setup->store_volume))
 		return fail("--store takes a partition or a folder, and %s is neither", path);
 	objection = volume_objection(&setup->store_volume);
+	if (!objection)
+		objection = hibernation_objection(&setup->store_volume, setup->options.windows_is_off);
 	if (objection)
 		return fail("%s; choose another --store", objection);
 	setup->store_partition = setup->store_volume.partition;

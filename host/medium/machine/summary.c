@@ -36,9 +36,17 @@ void machine_print_summary(FILE *out, const struct medium *medium)
 	auto_free char *hook = setup->hook->describe(ledger);
 	auto_free char *hangs = watchdog_explain(setup->bundle);
 
-	fprintf(out, "The sweep \"%s\": %u slot%s, under %s on %s\n", plan->name, plan->slot_count,
-		plan->slot_count == 1 ? "" : "s", ledger->loader,
-		firmware_is_uefi() ? "UEFI" : "BIOS");
+	fprintf(out, "The sweep \"%s\": %u slot%s, ", plan->name, plan->slot_count,
+		plan->slot_count == 1 ? "" : "s");
+	if (setup->hook == &boot_next_hook)
+		fputs("started by the UEFI firmware itself\n", out);
+	else
+		fprintf(out, "under %s on %s\n", ledger->loader, firmware_is_uefi() ? "UEFI" : "BIOS");
+	if (setup->rival)
+		fprintf(out, "  home      this system; after a power cut the firmware may boot \"%s\"\n", setup->rival);
+	if (setup->signer.key)
+		fprintf(out, "  signed    with %s%s, for these kernels and command lines only\n",
+			setup->signer.key, setup->signer.shim ? ", behind shim" : "");
 	fprintf(out, "  time      about %s%s; %s if every slot runs into its timeout\n", likely,
 		setup->bundle->sweep->payload_count ? ", and more for your own loads" : "",
 		longest);
@@ -55,7 +63,12 @@ void machine_print_summary(FILE *out, const struct medium *medium)
 		if (setup_payload_partition(setup, use))
 			fprintf(out, "  %-9s %s: written over for good\n", payload_use_name(use),
 				setup_payload_partition(setup, use));
+	if (ledger->ban)
+		fprintf(out, "  sleep     %s: no hibernation while it is armed\n", ledger->ban);
 	fprintf(out, "  loader    %s\n  ledger    " LEDGER_PATH "\n\n%s", hook, hangs);
+	if (firmware_secure_boot())
+		fputs("Under Secure Boot, a kernel may lock itself down. Its slots then can't load unsigned\n"
+		      "modules, write MSRs or read most of debugfs, which names what keeps the package awake.\n", out);
 	if (!setup->skips)
 		fputs("The store is not on the loader's disk, so a dead variant is tried in all "
 		      "its slots.\n",
@@ -86,7 +99,7 @@ void machine_print_summary_json(const struct medium *medium, bool installed)
 	auto_free char *id = xasprintf("%016" PRIx64, ledger->sweep);
 
 	json_print(stdout,
-		   json_pack("{sb so ss ss sI so sf sf so sI so sI so}", "installed", installed,
+		   json_pack("{sb so ss ss sI so sf sf so sI so sI so so}", "installed", installed,
 			     "sweep", json_text(ledger->name), "id", id, "loader", ledger->loader,
 			     "slot_count", (json_int_t)ledger->slots, "variants",
 			     variants_json(setup->bundle), "seconds", likely_seconds(setup),
@@ -94,5 +107,5 @@ void machine_print_summary_json(const struct medium *medium, bool installed)
 			     json_text(ledger->folder), "folder_bytes",
 			     (json_int_t)setup->file_bytes, "store", json_text(ledger->store),
 			     "store_bytes", (json_int_t)setup->store_bytes, "hook",
-			     json_text(ledger->hook)));
+			     json_text(ledger->hook), "signed_with", json_text(setup->signer.key)));
 }

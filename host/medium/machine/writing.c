@@ -94,5 +94,10 @@ int setup_write(struct setup *setup)
 		err = copy_staged(setup);
 	if (!err && stop_asked())
 		err = -EINTR;
-	return err ? err : setup->hook->arm(setup);
+	if (!err)
+		err = hibernation_ban(&setup->ledger);
+	if (!err)
+		err = setup->hook->arm(setup);
+	setup->ledger.armed = !err;
+	return err ? err : ledger_write(&setup->ledger);
 }

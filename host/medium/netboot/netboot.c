@@ -149,7 +149,7 @@ static int netboot_arm(struct medium *medium, struct bundle *bundle)
 	remove_tree(stage);
 	err = diskless_stage(bundle, stage);
 	if (!err)
-		err = packed->loader->stage(&(struct loader_job){ bundle, stage, false });
+		err = packed->loader->stage(&(struct loader_job){ bundle, stage, false, NULL });
 	if (!err && stop_asked())
 		err = -EINTR;
 	if (!err)

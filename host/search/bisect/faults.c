@@ -80,7 +80,7 @@ void faults_take(struct faults *faults, const struct slot_outcome *slot, enum le
 	auto_free char *death = death_of(slot->slot);
 	bool found = false;
 
-	if (status == SLOT_SKIPPED || status == SLOT_INTERRUPTED || status == SLOT_PENDING)
+	if (status == SLOT_SKIPPED || status == SLOT_REFUSED || status == SLOT_INTERRUPTED || status == SLOT_PENDING)
 		return;
 	if (death && status != SLOT_REJECTED)
 		xadd(&texts, death);

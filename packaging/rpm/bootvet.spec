@@ -16,6 +16,7 @@ Source1:        @kmod@
 Source2:        @busybox@
 BuildRequires:  make @BUILD@
 Requires:       @RUN@
+Suggests:       ntfsprogs sbsigntools
 
 %description
 bootvet boots a list of kernels one after another, on this machine, under QEMU

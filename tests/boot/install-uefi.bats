@@ -13,8 +13,9 @@ load ../install/home
 	kit_for round-trip
 	machine uefi
 	ended install 0
-	holds "$(cat out/install)" '3 slots, under systemd-boot on UEFI'
+	holds "$(cat out/install)" '3 slots, started by the UEFI firmware itself'
 	same armed "$(state_of armed)"
+	loader_untouched
 	came_home 2
 	same finished "$(state_of first-status)"
 	same 'ok no-boot ok' "$(slot_statuses first-report)"

@@ -20,6 +20,7 @@ setup() {
 	ended install 0
 	holds "$(cat out/install)" '3 slots, under grub on BIOS'
 	same armed "$(state_of armed)"
+	grep -x /etc/systemd/sleep.conf.d/bootvet.conf out/during
 	came_home 2
 	same finished "$(state_of first-status)"
 	same 'ok no-boot ok' "$(slot_statuses first-report)"

@@ -21,11 +21,9 @@ setup_file() {
 	local name
 	enter "$BATS_FILE_TMPDIR"
 	mkdir -p root/{bin,boot,dev,proc,run,sys,tmp,var/lib} esp/EFI/BOOT esp/mine
-	for name in bash fsck.fat mount stty umount; do add_program root/bin "$(command -v $name)"; done
+	for name in bash depmod fsck.fat mount stty umount; do add_program root/bin "$(command -v $name)"; done
 	add_program root/bin "$BUILD/bootvet"
 	cp "$BUILD"/{init,probes,busybox,walk.efi} root/bin
-	# bootvet converts a command line for UEFI by iconv.
-	find /usr/lib{,64} -path '*/gconv/gconv-modules.cache' -exec cp --parents -t root {} + || true
 	install -m 755 "$HERE/guest/tiny-home.sh" root/home.sh
 	mkdir root/generic
 	cp -r generic/{bzImage,config,lib} root/generic

@@ -29,11 +29,14 @@ survives() {
 }
 
 @test "it refuses a machine that it can't be sure of" {
-	refused no-loader 'nothing shows that GRUB or systemd-boot started this system'
+	refused no-loader 'nothing shows that GRUB started this system'
 	refused wrong-loader 'systemd-boot did not start this system'
 	refused no-root 'run it with sudo'
 	refused next-entry 'GRUB is set to boot "mine" once'
 	refused hibernated '/dev/vda3 holds a hibernation image'
+	refused other-core 'no disk starts the GRUB of /boot/grub'
+	refused no-regexp 'this GRUB lacks the module regexp'
+	refused no-uefi 'started by a BIOS'
 	refused read-only '/boot/efi is mounted read-only'
 	refused no-room '/boot/efi has'
 }

@@ -172,6 +172,12 @@ left_clean() {
 	ended "$1-uninstall" 0 && [ -s out/before ] && diff out/before "out/$1-after"
 }
 
+# While the sweep was armed, all that differed was bootvet's own.
+loader_untouched() {
+	same '' "$(diff out/before out/during | grep '^[<>]' |
+		grep -vE '^> .*(/bootvet|/(Boot0100|BootNext|BootvetCursor)-)')"
+}
+
 # kit_for SCENARIO FILE...: with bootvet and s.ini.
 kit_for() {
 	add_bootvet_to_kit

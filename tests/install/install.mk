@@ -1,5 +1,5 @@
 # make test-install      install under every loader, with every fault, in a Debian system under QEMU
-# make test-power-cuts   a campaign of power cuts; CUTS and SEED vary it
+# make test-power-cuts   campaigns of power cuts, under OVMF and under GRUB; CUTS and SEED vary them
 
 .PHONY: test-install test-power-cuts
 
@@ -7,5 +7,7 @@ test-install:
 	@$(MAKE) --no-print-directory test TESTS="$(wildcard tests/install/*.bats)"
 
 test-power-cuts:
-	@CUTS=$(or $(CUTS),200) SEED=$(or $(SEED),1) \
+	@CUTS=$(or $(CUTS),1000) SEED=$(or $(SEED),1) \
+		$(MAKE) --no-print-directory test TESTS=tests/install/cuts-uefi.bats
+	@CUTS=$$(($(or $(CUTS),1000) / 5)) SEED=$(or $(SEED),1) \
 		$(MAKE) --no-print-directory test TESTS=tests/boot/power-cuts.bats

@@ -4,6 +4,7 @@
 load ../common
 load ../boot/sweep
 load home
+load firmware
 
 setup() { enter "$BATS_TEST_TMPDIR"; }
 
@@ -24,7 +25,7 @@ loader_arms() { jq '.variants[0].watchdog_from_loader' out/install; }
 
 @test "Fedora's layout: the store is on XFS, and no watchdog is promised of a GRUB with no modules" {
 	write_mixed_sweep
-	round_trip fedora uefi 'ok no-boot ok'
+	round_trip fedora uefi 'ok no-boot ok' --loader grub
 	same '/boot/grub2/custom.cfg /boot/bootvet/store' "$(jq -r '"\(.hook) \(.store)"' out/install)"
 	same false "$(loader_arms)"
 }
@@ -55,16 +56,21 @@ loader_arms() { jq '.variants[0].watchdog_from_loader' out/install; }
 	same '1 3 5 7' "$(grep -aoE '[0-9]+ 1 begin ' console.log | cut -d ' ' -f 1 | xargs)"
 }
 
-@test "Secure Boot: unsigned kernels are refused, and a signed one runs through shim" {
+@test "Secure Boot with no key: GRUB runs a signed kernel, and its refusal of another is no death" {
 	write_mixed_sweep
 	new_quick_home secure
-	kit_for secure
+	make_key stranger
+	sbsign --key stranger.key --cert stranger.pem --output stranger.efi generic/bzImage
+	kit_for secure stranger.efi
 	machine secure
-	refused unsigned 'generic/bzImage is not signed; sign it with sbsign'
+	refused unsigned 'The sweep goes through grub, since Secure Boot is on, and no key of yours was found'
+	refused unsigned 'generic/bzImage is not signed'
+	refused unsigned 'BitLocker and disks that the TPM unlocks will ask for their recovery keys'
 	diff out/before out/refused-after
 	ended install 0
 	same false "$(loader_arms)"
 	came_home 2
-	same ok "$(slot_statuses first-report)"
+	same 'ok refused ok' "$(slot_statuses first-report)"
+	holds "$(slots out/first-report dead reason)" 'GRUB could not start the kernel'
 	left_clean first
 }

@@ -10,6 +10,7 @@ WATCHDOG_SECONDS=${WATCHDOG_SECONDS:-20}
 
 setup() { enter "$BATS_TEST_TMPDIR"; }
 
+# hang_and_wait LAYOUT LOADER
 # Home has no driver for the watchdog, and idles for longer than a hang takes to end.
 hang_and_wait() {
 	write_sweep s.ini menu_wait=0 "watchdog_timeout=$WATCHDOG_SECONDS" <<-EOF
@@ -20,10 +21,11 @@ hang_and_wait() {
 		cmdline = rdinit=/none root=/dev/never rootwait
 	EOF
 	echo $((2 * WATCHDOG_SECONDS + 15)) >seconds
+	echo --loader "$2" >options
 	new_quick_home "$1"
-	kit_for round-trip seconds
-	machine "$2"
-	holds "$(cat out/install)" "under $1 on ${2^^}"
+	kit_for round-trip seconds options
+	machine uefi
+	same "$2" "$(jq -r .loader out/first-status)"
 	holds "$(cat out/install)" 'every hang ends in a reset'
 	same 'ok no-boot ok' "$(slot_statuses first-report)"
 	same 2 "$(grep -ac 'watchdog hardware=iTCO_wdt counts=yes .*armed=1' console.log)"
@@ -62,11 +64,15 @@ stop_at_slot_2() {
 }
 
 @test "GRUB on UEFI: a hang ends in a reset, and a home that waits is not reset" {
-	hang_and_wait grub uefi
+	hang_and_wait grub grub
 }
 
 @test "systemd-boot: a hang ends in a reset, and a home that waits is not reset" {
-	hang_and_wait systemd-boot uefi
+	hang_and_wait systemd-boot systemd-boot
+}
+
+@test "BootNext: a hang ends in a reset, and a home that waits is not reset" {
+	hang_and_wait grub uefi
 }
 
 @test "/boot on btrfs: a sweep from init goes on the ESP, and GRUB's menu stops another" {
@@ -96,8 +102,9 @@ stop_at_slot_2() {
 		[variant good]
 		kernel = generic/bzImage
 	EOF
+	echo --loader systemd-boot >options
 	new_quick_home systemd-boot
-	kit_for round-trip
+	kit_for round-trip options
 	machine uefi -no-reboot
 	DISK=file=disk.img,readonly=on machine uefi
 	came_home 2

@@ -6,7 +6,9 @@ usage: nvram.py FILE list                 the variables that must be as before, 
        nvram.py FILE fill                 leaves no room for another
        nvram.py FILE unfill
        nvram.py FILE own-keys CERTIFICATE the only key of Secure Boot, as DER
-       nvram.py FILE mok CERTIFICATE      as MokManager enrols one
+       nvram.py FILE mok CERTIFICATE...   as MokManager enrols them
+       nvram.py FILE entry NUMBER DESCRIPTION PARTUUID PATH    a boot entry, first in the order
+       nvram.py FILE next NUMBER
 """
 
 import struct
@@ -28,8 +30,8 @@ HEADER = struct.Struct("<HBxI28xII16s")
 START, ADDED, BEING_REPLACED = 0x55AA, 0x3F, 0x3E
 BOOT_ONLY, LASTING, AUTHENTICATED = 3, 7, 0x27
 LARGEST = 8000
-# The firmware and the loaders change these by themselves.
-RESTLESS = {"MTC", "MemoryTypeInformation", "VarErrorFlag", "LoaderSystemToken", "PreviousBoot"}
+# The firmware changes these by itself. HDDP remembers which disk has an entry's partition.
+RESTLESS = {"HDDP", "MTC", "MemoryTypeInformation", "VarErrorFlag"}
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Variable:
     value: bytes
 
     def packed(self) -> bytes:
-        name = (self.name + "\0").encode("utf-16-le")
+        name = wide(self.name)
         header = HEADER.pack(START, ADDED, self.attributes, len(name), len(self.value), self.guid.bytes_le)
         whole = header + name + self.value
         return whole + b"\xff" * (-len(whole) % 4)
@@ -103,8 +105,28 @@ def signature_list(path: str) -> bytes:
     return X509.bytes_le + struct.pack("<III", 28 + len(entry), 0, len(entry)) + entry
 
 
-def changed(flash: bytearray, command: str, argument: str) -> list[Variable]:
+def wide(text: str) -> bytes:
+    return (text + "\0").encode("utf-16-le")
+
+
+def with_entry(variables: list[Variable], number: str, description: str, partition: str, path: str) -> list[Variable]:
+    """The partition is the ESP of home.bash."""
+    nodes = struct.pack("<BBHIQQ16sBB", 4, 1, 42, 2, 2 << 11, 96 << 11, uuid.UUID(partition).bytes_le, 2, 2)
+    nodes += struct.pack("<BBH", 4, 4, 4 + len(wide(path))) + wide(path) + b"\x7f\xff\4\0"
+    option = struct.pack("<IH", 1, len(nodes)) + wide(description) + nodes
+    order = b"".join(variable.value for variable in variables if variable.name == "BootOrder")
+    return [variable for variable in variables if variable.name != "BootOrder"] + [
+        Variable(f"Boot{number}", GLOBAL, LASTING, option),
+        Variable("BootOrder", GLOBAL, LASTING, struct.pack("<H", int(number, 16)) + order),
+    ]
+
+
+def changed(flash: bytearray, command: str, argument: str = "", *more: str) -> list[Variable]:
     variables = read(flash)
+    if command == "entry":
+        return with_entry(variables, argument, *more)
+    if command == "next":
+        return variables + [Variable("BootNext", GLOBAL, LASTING, struct.pack("<H", int(argument, 16)))]
     if command == "drop":
         assert any(variable.name == argument for variable in variables), argument
         return [variable for variable in variables if variable.name != argument]
@@ -114,18 +136,18 @@ def changed(flash: bytearray, command: str, argument: str) -> list[Variable]:
         start, end = bounds(flash)
         return variables + fillers(end - start - sum(len(one.packed()) for one in variables))
     if command == "mok":
-        return variables + [Variable("MokList", SHIM, BOOT_ONLY, signature_list(argument))]
+        return variables + [Variable("MokList", SHIM, BOOT_ONLY, b"".join(map(signature_list, (argument, *more))))]
     assert command == "own-keys", command
     places = (("PK", GLOBAL), ("KEK", GLOBAL), ("db", SECURITY))
     return variables + [Variable(*place, AUTHENTICATED, signature_list(argument)) for place in places]
 
 
-def main(path: str, command: str, argument: str = "") -> None:
+def main(path: str, command: str, *arguments: str) -> None:
     flash = bytearray(Path(path).read_bytes())
     if command == "list":
         print("\n".join(listing(flash)))
         return
-    write(flash, changed(flash, command, argument))
+    write(flash, changed(flash, command, *arguments))
     Path(path).write_bytes(flash)
 
 

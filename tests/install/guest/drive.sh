@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs in the test's Debian system at each boot, as a service or as PID 1. It calls the function
 # boot_N of the scenario on the kit, for the Nth boot. Without a reboot, it then powers off.
+shopt -s extglob
 export PATH=/kit/bin:/usr/sbin:/usr/bin
 exec >/dev/ttyS0 2>&1
 if [ $$ -eq 1 ]; then
@@ -21,12 +22,22 @@ keep() {
 	echo $? >"out/$1.status"
 }
 
+# The UEFI variables that outlast a reset, but for those that the firmware itself keeps changing.
+lasting_variables() {
+	local file attributes
+	for file in /sys/firmware/efi/efivars/*-*; do
+		[[ -f $file && $file != */@(MTC|MemoryTypeInformation|VarErrorFlag|Fill???)-* ]] || continue
+		LC_ALL=C read -rN 1 attributes <"$file"
+		[[ $attributes != [$'\a'\'] ]] || echo "$file"
+	done
+}
+
 # All that install may touch, but for the seed that systemd-boot renews at each boot.
 fingerprint() {
 	find /boot /mnt ! -name random-seed -printf '%p %y %m %u\n' | sort
 	find /boot /mnt -type f ! -name random-seed -exec cksum {} + | sort
-	cksum /sys/firmware/efi/efivars/{Bootvet,LoaderEntryOneShot,LoaderEntryDefault}* \
-		/var/lib/bootvet/[ip]* 2>/dev/null
+	find /{etc,run}/systemd/sleep.conf.d 2>/dev/null
+	lasting_variables | xargs cksum /var/lib/bootvet/[ip]* 2>/dev/null
 	return 0
 }
 

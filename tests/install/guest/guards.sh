@@ -47,6 +47,14 @@ refuse_machines() {
 	keep next-entry arm --yes
 	cp -p /tmp/grubenv /boot/grub
 
+	keep no-uefi bootvet install s.ini --yes --loader uefi
+	mv /boot/grub/i386-pc/{core.img,regexp.mod} /tmp
+	keep no-regexp arm --yes
+	mv /tmp/regexp.mod /boot/grub/i386-pc
+	grub-mkimage -O i386-pc -p '(,gpt3)/grub' -o /boot/grub/i386-pc/core.img biosdisk btrfs
+	keep other-core arm --yes
+	mv /tmp/core.img /boot/grub/i386-pc
+
 	mkswap -q /dev/vda3
 	printf S1SUSPEND | dd of=/dev/vda3 bs=1 seek=4086 conv=notrunc,fsync status=none
 	keep hibernated arm --yes

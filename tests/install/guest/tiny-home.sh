@@ -28,7 +28,7 @@ mount -t efivarfs efivarfs /sys/firmware/efi/efivars
 mount -t tmpfs tmpfs /run
 mount -t tmpfs tmpfs /tmp
 # As a system's start does. It ends with 1 if it has mended something.
-fsck.fat -a /dev/vda1
+fsck.fat -a /dev/vda1 2>/dev/null
 mount -t vfat /dev/vda1 /boot
 [ -e /used ] || { : >/used && leave o first; }
 

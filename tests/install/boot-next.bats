@@ -68,7 +68,7 @@ fill_esp() {
 	new_quick_home systemd-boot
 	fill_esp 14
 	sfdisk -q --part-type disk.img 3 BC13C2FF-59E6-4262-A352-B275FD6F7172
-	mkfs.fat -n XBOOTLDR --offset $((98 * 2048)) disk.img $((128 * 1024)) >/dev/null 2>&1
+	mkfs.fat -F 32 -s 1 -n XBOOTLDR --offset $((98 * 2048)) disk.img $((128 * 1024)) >/dev/null 2>&1
 	echo 'mount LABEL=XBOOTLDR /mnt' | cat - "$HERE/guest/round-trip.sh" >scenario
 	add_bootvet_to_kit
 	make_kit scenario s.ini options ./*.bin
@@ -95,12 +95,10 @@ fill_esp() {
 	grub-mkimage -O x86_64-efi -p / -c windows.cfg -o bootmgfw.efi echo halt
 	on_esp mmd ::/EFI/Microsoft
 	on_esp mcopy bootmgfw.efi ::/EFI/Microsoft/
-	truncate -s 8M ntfs.img && mkntfs -qFf ntfs.img 2>/dev/null
-	dd if=ntfs.img of=disk.img bs=1M seek=226 conv=notrunc status=none
 	add_entry 0020 Linux '\EFI\systemd\systemd-bootx64.efi'
 	add_entry 0021 Windows '\EFI\Microsoft\bootmgfw.efi'
 	nvram next 0020
-	for name in ntfscat ntfsls ntfscp; do add_to_kit "$(command -v $name)"; done
+	for name in mkntfs ntfscat ntfsls ntfscp; do add_to_kit "$(command -v $name)"; done
 	kit_for windows
 	machine uefi
 	refused hibernated 'Windows on /dev/vda4 is hibernated'

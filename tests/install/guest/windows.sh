@@ -4,7 +4,7 @@
 # hiberfil FIRST_BYTES
 hiberfil() {
 	{ printf %s "$1" && head -c 1M /dev/zero; } >/tmp/hiberfil
-	ntfscp -f /dev/vda4 /tmp/hiberfil hiberfil.sys
+	mkntfs -qf /dev/vda4 && ntfscp /dev/vda4 /tmp/hiberfil hiberfil.sys
 }
 
 boot_1() {

@@ -98,7 +98,7 @@ int count_case(struct load_run *run)
 	char name[CASE_NAME_BYTES];
 	int err;
 
-	case_name(run, name);
+	case_name(run, run->part->name, name);
 	/* Whether a woken process preempts another depends on the clock. Now it never does. */
 	syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 });
 	/* Once a second, the kernel trims its lists of free pages (vmstat_update). */

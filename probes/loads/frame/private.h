@@ -158,7 +158,8 @@ int sample_case(struct load_run *run);
 
 #define CASE_NAME_BYTES 96
 
-void case_name(const struct load_run *run, char name[CASE_NAME_BYTES]);
+/* The load's name, with the suffix unless that is NULL. Returns name. */
+const char *case_name(const struct load_run *run, const char *suffix, char name[CASE_NAME_BYTES]);
 /* The rounds in each of a run's parts. A run of few rounds gets fewer parts. */
 uint64_t case_divide(const struct load_run *run, uint64_t *parts);
 /* Does so many rounds. watch, unless it is NULL, is called before and after the work itself. */

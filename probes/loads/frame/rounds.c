@@ -1,18 +1,20 @@
-/* What the runs that are not timed share. */
+/* What timed, counted and sampled runs share. */
 #include "probes/loads/frame/private.h"
 #include "probes/loads/loads.h"
 
 #include <sys/param.h>
 
-void case_name(const struct load_run *run, char name[CASE_NAME_BYTES])
+const char *case_name(const struct load_run *run, const char *suffix, char name[CASE_NAME_BYTES])
 {
-	snprintf(name, CASE_NAME_BYTES, "%s%s%s", run->context->probe->name,
-		 run->part->name ? "-" : "", run->part->name ? run->part->name : "");
+	snprintf(name, CASE_NAME_BYTES, "%s%s%s", run->context->probe->name, suffix ? "-" : "",
+		 suffix ? suffix : "");
+	return name;
 }
 
 uint64_t case_divide(const struct load_run *run, uint64_t *parts)
 {
-	const uint64_t rounds = MAX(1, (uint64_t)((double)run->part->rounds * run->options->work));
+	const uint64_t rounds =
+		MAX(1, (uint64_t)((double)run->part->rounds * run->options->work + 0.5));
 
 	*parts = MAX(1, MIN(*parts, rounds));
 	return (rounds + *parts / 2) / *parts;

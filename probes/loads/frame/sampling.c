@@ -28,7 +28,7 @@ int sample_case(struct load_run *run)
 		err = case_work(run, rounds, NULL, NULL);
 	for (uint64_t i = 0; i < stretches && !err; i++)
 		err = case_work(run, rounds, watch, sampler);
-	case_name(run, name);
+	case_name(run, run->part->name, name);
 	function_sampler_close(sampler, err ? NULL : name, stretches * rounds * run->operations);
 	return err;
 }

@@ -6,7 +6,6 @@
 
 /* A run is cut into so many slices, of which the warm-up takes one or two. */
 #define SLICES 11
-#define NAME_BYTES 96
 
 static const struct {
 	const char *name;
@@ -30,41 +29,24 @@ struct timing {
 	uint64_t rounds; /* in a slice */
 };
 
-static void divide_work(struct timing *timing)
+struct stopwatch {
+	uint64_t start;
+	double *ns;
+};
+
+static void watch(void *data, bool on)
 {
-	double wanted = (double)timing->run->part->rounds * timing->run->options->work;
-	uint64_t rounds = wanted < 1 ? 1 : (uint64_t)(wanted + 0.5);
+	struct stopwatch *stopwatch = data;
 
-	timing->slices = timing->load->slices ? timing->load->slices : SLICES;
-	if (timing->slices > rounds)
-		timing->slices = rounds;
-	timing->rounds = (rounds + timing->slices / 2) / timing->slices;
-}
-
-static int time_rounds(const struct timing *timing, uint64_t count, double *ns)
-{
-	const struct load *load = timing->load;
-	int err = load->before ? load->before(timing->run, count) : 0;
-	uint64_t start = now_ns();
-
-	if (!err)
-		err = load->work(timing->run, count);
-	*ns += (double)(now_ns() - start);
-	if (!err && load->after)
-		err = load->after(timing->run, count);
-	return err;
+	if (on)
+		stopwatch->start = now_ns();
+	else
+		*stopwatch->ns += (double)(now_ns() - stopwatch->start);
 }
 
 static int time_slice(const struct timing *timing, double *ns)
 {
-	uint64_t most = timing->load->most_rounds ? timing->load->most_rounds : timing->rounds;
-	int err = 0;
-
-	for (uint64_t left = timing->rounds, count; left && !err; left -= count) {
-		count = left < most ? left : most;
-		err = time_rounds(timing, count, ns);
-	}
-	return err;
+	return case_work(timing->run, timing->rounds, watch, &(struct stopwatch){ .ns = ns });
 }
 
 static int warm_up(const struct timing *timing)
@@ -105,13 +87,6 @@ static int time_run(const struct timing *timing, struct outcome *outcome)
 	return 0;
 }
 
-static const char *name_of(const struct timing *timing, const char *suffix, char name[NAME_BYTES])
-{
-	snprintf(name, NAME_BYTES, "%s%s%s", timing->run->context->probe->name, suffix ? "-" : "",
-		 suffix ? suffix : "");
-	return name;
-}
-
 static uint64_t operations_in_run(const struct timing *timing)
 {
 	return timing->slices * timing->rounds * timing->run->operations;
@@ -122,10 +97,10 @@ static void emit_metric(const struct timing *timing, const char *suffix, double 
 {
 	const struct load_run *run = timing->run;
 	const struct load *load = timing->load;
-	char name[NAME_BYTES], cpus[64];
+	char name[CASE_NAME_BYTES], cpus[64];
 	struct record record;
 
-	probe_metric_start(&record, name_of(timing, suffix, name), units[load->unit].name,
+	probe_metric_start(&record, case_name(run, suffix, name), units[load->unit].name,
 			   load->unit == LOAD_MB_PER_S ? BETTER_HIGHER : BETTER_LOWER, value);
 	record_add_double(&record, "work", run->options->work);
 	record_add_u64(&record, "operations", operations_in_run(timing));
@@ -144,13 +119,13 @@ static void emit_all(const struct timing *timing, const struct outcome *outcomes
 {
 	const struct load_run *run = timing->run;
 	const char *const *figures = timing->load->figures;
-	char name[NAME_BYTES];
+	char name[CASE_NAME_BYTES];
 
 	for (size_t figure = 0; figure < LOAD_MAX_FIGURES && (!figure || figures[figure]); figure++)
 		for (uint32_t i = 0; i < run->context->runs; i++)
 			emit_metric(timing, figures[figure] ? figures[figure] : run->part->name,
 				    outcomes[i].values[figure], outcomes[i].throttled);
-	counters_emit(timing->counters, name_of(timing, run->part->name, name),
+	counters_emit(timing->counters, case_name(run, run->part->name, name),
 		      (double)operations_in_run(timing) * run->context->runs, "op");
 }
 
@@ -162,7 +137,8 @@ int time_case(struct load_run *run)
 
 	if (!outcomes)
 		return load_error(run, "calloc");
-	divide_work(&timing);
+	timing.slices = timing.load->slices ? timing.load->slices : SLICES;
+	timing.rounds = case_divide(run, &timing.slices);
 	/* Before prepare(), so that the processes which that starts are counted. */
 	timing.counters = counters_open_as(run->context, run->cpus,
 					   run->options->counters && !run->part->uncounted);

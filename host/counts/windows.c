@@ -27,14 +27,17 @@ struct reader {
 
 /*
  * Whether the function and its callees run by the clock, and not at the load's call: the entries of
- * interrupts (arch/x86/include/asm/idtentry.h), and kernel threads.
+ * interrupts (arch/x86/include/asm/idtentry.h), and kernel threads. An interrupt that finds soft
+ * interrupts off leaves RCU's callbacks and the timers to whoever turns them on again.
  */
 static bool stands_apart(const struct reader *reader, uint64_t caller, const char *function)
 {
 	if (caller == COUNT_NODE_OTHER)
 		return !starts_with(function, "ret_from_fork");
 	return reader->nodes[caller].apart || starts_with(function, "asm_sysvec_") ||
-	       streq(function, "asm_common_interrupt") || streq(function, "kthread");
+	       streq(function, "asm_common_interrupt") || streq(function, "kthread") ||
+	       starts_with(function, "rcu_core") || streq(function, "rcu_process_callbacks") ||
+	       streq(function, "run_timer_softirq");
 }
 
 static void take_node(struct reader *reader, uint64_t id, uint64_t parent, uint64_t site)

@@ -10,17 +10,29 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+/* For what only some versions have. */
+#define IN_SOME EXPORTED __attribute__((weak))
+
 #define API_NEWEST 7
+/* From this version on, inline code adds to a scoreboard, where before it took any address. */
+#define API_SCOREBOARDS 2
 /* From this version on, an instruction's bytes are copied, where before they were pointed to. */
 #define API_COPIES_BYTES 3
 /* From this version on, the callback for a new block gets no id before the block. */
 #define API_WITHOUT_ID 7
 
+#define INLINE_ADD 0
 #define NO_REGISTERS 0
 #define READS_AND_WRITES 3
 
 struct qemu_plugin_tb;
 struct qemu_plugin_insn;
+struct qemu_plugin_scoreboard;
+
+struct qemu_plugin_u64 {
+	struct qemu_plugin_scoreboard *board;
+	size_t offset;
+};
 
 struct qemu_info {
 	const char *target_name;
@@ -53,3 +65,12 @@ EXPORTED size_t qemu_plugin_insn_size(const struct qemu_plugin_insn *instruction
 EXPORTED const void *qemu_plugin_insn_data(const struct qemu_plugin_insn *instruction, void *copy,
 					   size_t size);
 EXPORTED bool qemu_plugin_mem_is_store(uint32_t access);
+
+IN_SOME void qemu_plugin_register_vcpu_tb_exec_inline(struct qemu_plugin_tb *block, int operation,
+						      void *counter, uint64_t amount);
+IN_SOME void qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(struct qemu_plugin_tb *block,
+							       int operation,
+							       struct qemu_plugin_u64 counter,
+							       uint64_t amount);
+IN_SOME struct qemu_plugin_scoreboard *qemu_plugin_scoreboard_new(size_t bytes);
+IN_SOME void *qemu_plugin_scoreboard_find(struct qemu_plugin_scoreboard *board, unsigned int cpu);

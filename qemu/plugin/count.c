@@ -28,7 +28,6 @@ struct block {
 	uint64_t node, runs;
 	struct call_site site; /* if it ends with a call */
 	uint32_t instructions, bytes;
-	bool repeats; /* it starts with a string instruction that has a REP prefix */
 	bool saves_registers;
 	struct block *older;
 };
@@ -55,6 +54,8 @@ static struct block *newest;
 static uint64_t last_run;	    /* the address of the kernel's latest instruction */
 static const struct block *jumping; /* the latest block, until its call or return is taken */
 static struct table runs;	    /* by node and block */
+static struct table strings;	    /* the blocks of string instructions, by their ends */
+static uint64_t *elements = &(uint64_t){ 0 }; /* that those have taken since the latest callback */
 static struct misses misses;
 static uint32_t tag = COUNT_BOOT_TAG;
 
@@ -75,17 +76,10 @@ static void settle_runs(struct block *block)
 	block->node = current_node;
 }
 
-static void on_block(unsigned int cpu, void *data)
+static inline void run_block(struct block *block)
 {
-	struct block *block = data;
-	/* QEMU runs such an instruction anew for each element, and a CPU retires it once. */
-	bool again = block->repeats && last_run == block->address;
-
-	(void)cpu;
 	last_run = block->last;
 	jumping = block;
-	if (again)
-		return;
 	if (state == BOOTING) {
 		block->runs++;
 		return;
@@ -100,6 +94,31 @@ static void on_block(unsigned int cpu, void *data)
 		if (wants_branches)
 			branches_enter(block->address, block->last, block->bytes);
 	}
+}
+
+/*
+ * QEMU runs a string instruction with REP as a block of its own for each element, and a CPU retires
+ * it once. Clearing a page takes 4096 such blocks, so they only add to a counter, with no callback.
+ * The instruction is counted at the block after it, unless it ended the block before it.
+ */
+__attribute__((noinline)) static void run_after_string(struct block *block)
+{
+	// NOLINTNEXTLINE(performance-no-int-to-ptr)
+	struct block *string = (struct block *)*table_at(&strings, 0, block->address);
+
+	*elements = 0;
+	if (string && last_run != string->address)
+		run_block(string);
+	run_block(block);
+}
+
+static void on_block(unsigned int cpu, void *data)
+{
+	(void)cpu;
+	if (*elements)
+		run_after_string(data);
+	else
+		run_block(data);
 }
 
 static void on_user_block(unsigned int cpu, void *data)
@@ -230,6 +249,22 @@ static bool saves_registers(struct qemu_plugin_tb *tb, size_t count)
 	return matched == 3;
 }
 
+static void watch_string(struct qemu_plugin_tb *tb, struct block *block)
+{
+	static struct qemu_plugin_u64 counter;
+
+	*table_at(&strings, 0, block->address + block->bytes) = (uintptr_t)block;
+	if (version < API_SCOREBOARDS) {
+		qemu_plugin_register_vcpu_tb_exec_inline(tb, INLINE_ADD, elements, 1);
+		return;
+	}
+	if (!counter.board) {
+		counter.board = qemu_plugin_scoreboard_new(sizeof(*elements));
+		elements = qemu_plugin_scoreboard_find(counter.board, 0);
+	}
+	qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(tb, INLINE_ADD, counter, 1);
+}
+
 static void watch_kernel_block(struct qemu_plugin_tb *tb, size_t count)
 {
 	struct block *block = allocate(1, sizeof(*block));
@@ -245,11 +280,14 @@ static void watch_kernel_block(struct qemu_plugin_tb *tb, size_t count)
 	block->instructions = (uint32_t)count;
 	block->bytes =
 		(uint32_t)(block->last + qemu_plugin_insn_size(last.handle) - block->address);
-	block->repeats = count == 1 && is_repeated(&first);
 	block->saves_registers = saves_registers(tb, count);
 	block->older = newest;
 	newest = block;
 
+	if (count == 1 && is_repeated(&first)) {
+		watch_string(tb, block);
+		return;
+	}
 	qemu_plugin_register_vcpu_tb_exec_cb(tb, on_block, NO_REGISTERS, block);
 	if (code[0] == 0xe8 || (code[0] == 0xff && (code[1] >> 3 & 7) == 2))
 		qemu_plugin_register_vcpu_mem_cb(last.handle, on_call, NO_REGISTERS,

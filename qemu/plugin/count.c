@@ -21,17 +21,6 @@
 #define SAVED_REGISTER_BYTES (15 * sizeof(uint64_t))
 #define OUT_ARGUMENT "out="
 
-struct block {
-	uint64_t address;
-	uint64_t last; /* the address of its last instruction */
-	/* Its latest runs, which had one call stack and are not yet in the table. */
-	uint64_t node, runs;
-	struct call_site site; /* if it ends with a call */
-	uint32_t instructions, bytes;
-	bool saves_registers;
-	struct block *older;
-};
-
 struct instruction {
 	struct qemu_plugin_insn *handle;
 	uint8_t bytes[LONGEST_INSTRUCTION + 2];
@@ -51,9 +40,8 @@ static int version;
 static bool wants_branches;
 static FILE *out;
 static struct block *newest;
-static uint64_t last_run;	    /* the address of the kernel's latest instruction */
+static const struct block *last_run = &(struct block){ 0 };
 static const struct block *jumping; /* the latest block, until its call or return is taken */
-static struct table runs;	    /* by node and block */
 static struct table strings;	    /* the blocks of string instructions, by their ends */
 static uint64_t *elements = &(uint64_t){ 0 }; /* that those have taken since the latest callback */
 static struct misses misses;
@@ -68,32 +56,28 @@ __attribute__((constructor)) static void declare_version(void)
 		qemu_plugin_version = (int)strtol(wanted, NULL, 10);
 }
 
-static void settle_runs(struct block *block)
+__attribute__((noinline)) static void follow_block(const struct block *block)
 {
-	if (block->runs)
-		*table_at(&runs, block->node, (uintptr_t)block) += block->runs;
-	block->runs = 0;
-	block->node = current_node;
-}
+	struct visit *visit = visit_next(block);
 
-static inline void run_block(struct block *block)
-{
-	last_run = block->last;
 	jumping = block;
-	if (state == BOOTING) {
-		block->runs++;
-		return;
-	}
-	if (block->saves_registers)
+	if (visit->saves_registers)
 		stack_move_return(SAVED_REGISTER_BYTES);
 	if (state == COUNTING) {
-		if (block->node != current_node)
-			settle_runs(block);
-		block->runs++;
-		caches_fetch(block->address, block->bytes, &misses);
+		visit->runs++;
+		caches_fetch(visit->address, visit->bytes, &misses);
 		if (wants_branches)
 			branches_enter(block->address, block->last, block->bytes);
 	}
+}
+
+static void run_block(struct block *block)
+{
+	last_run = block;
+	if (state >= FOLLOWING)
+		follow_block(block);
+	else
+		block->boot_runs++;
 }
 
 /*
@@ -107,7 +91,7 @@ __attribute__((noinline)) static void run_after_string(struct block *block)
 	struct block *string = (struct block *)*table_at(&strings, 0, block->address);
 
 	*elements = 0;
-	if (string && last_run != string->address)
+	if (string && last_run->last != string->address)
 		run_block(string);
 	run_block(block);
 }
@@ -130,51 +114,38 @@ static void on_user_block(unsigned int cpu, void *data)
 }
 
 /* QEMU 7.2 leaves a jump's callback armed, and calls it for later accesses too. */
-static bool take_jump(const struct block *block)
-{
-	bool due = state >= FOLLOWING && jumping == block;
-
-	if (due)
-		jumping = NULL;
-	return due;
-}
-
 static void on_call(unsigned int cpu, uint32_t access, uint64_t address, void *data)
 {
-	struct block *block = data;
+	const struct block *block = data;
 
 	(void)cpu;
-	if (qemu_plugin_mem_is_store(access) && take_jump(block))
-		stack_call(&block->site, address);
+	if (jumping != block || !qemu_plugin_mem_is_store(access))
+		return;
+	jumping = NULL;
+	if (!latest_visit->callee)
+		latest_visit->callee = stack_callee(block->last);
+	stack_call(latest_visit->callee, address);
 }
 
 static void on_return(unsigned int cpu, uint32_t access, uint64_t address, void *data)
 {
 	(void)cpu;
 	(void)access;
-	if (take_jump(data))
-		stack_return(address);
-}
-
-static void settle_all_runs(void)
-{
-	for (struct block *block = newest; block; block = block->older)
-		if (block->runs)
-			settle_runs(block);
+	if (jumping != data)
+		return;
+	jumping = NULL;
+	stack_return(address);
 }
 
 static void close_window(void)
 {
-	settle_all_runs();
 	stack_print_nodes(out);
-	for (const struct table_row *row = runs.rows; row < runs.rows + runs.size; row++) {
-		// NOLINTNEXTLINE(performance-no-int-to-ptr)
-		const struct block *block = (const struct block *)row->second;
-
-		if (block)
-			fprintf(out, "block %" PRIx64 " %" PRIx64 " %x %" PRIx64 "\n", row->first,
-				block->address, block->bytes, row->value * block->instructions);
-	}
+	for (const struct block *block = newest; state == BOOTING && block; block = block->older)
+		if (block->boot_runs)
+			fprintf(out, "block %x %" PRIx64 " %x %" PRIx64 "\n", COUNT_NODE_USER,
+				block->address, block->bytes,
+				block->boot_runs * block->instructions);
+	visits_drain(out);
 	branches_print(out);
 	fprintf(out, "window %x %" PRIx64 " %" PRIx64 "\n", tag, misses.cache, misses.tlb);
 	fflush(out);
@@ -191,8 +162,7 @@ static void on_signal(unsigned int cpu, void *data)
 			state = WAITING;
 		}
 	} else if (signal == COUNT_OPEN) {
-		settle_all_runs();
-		table_clear(&runs);
+		visits_drain(NULL);
 		branches_clear();
 		misses = (struct misses){ 0 };
 		state = FOLLOWING;
@@ -276,10 +246,9 @@ static void watch_kernel_block(struct qemu_plugin_tb *tb, size_t count)
 	code = last.opcode;
 	block->address = qemu_plugin_insn_vaddr(first.handle);
 	block->last = qemu_plugin_insn_vaddr(last.handle);
-	block->site = (struct call_site){ .address = block->last };
 	block->instructions = (uint32_t)count;
 	block->bytes =
-		(uint32_t)(block->last + qemu_plugin_insn_size(last.handle) - block->address);
+		(uint16_t)(block->last + qemu_plugin_insn_size(last.handle) - block->address);
 	block->saves_registers = saves_registers(tb, count);
 	block->older = newest;
 	newest = block;

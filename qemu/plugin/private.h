@@ -25,18 +25,45 @@ void *allocate(size_t count, size_t size);
 
 extern uint64_t current_node;
 
-/* It remembers where its latest call led, since the next one mostly has the same caller. */
-struct call_site {
-	uint64_t address, caller, callee;
-};
-
+/* The node that a call at that address leads to from the current one. It is never 0. */
+uint32_t stack_callee(uint64_t site);
 /* slot is where the return address lies on the guest's stack. */
-void stack_call(struct call_site *site, uint64_t slot);
+void stack_call(uint32_t callee, uint64_t slot);
 /* The latest call will return through a slot that lies so many bytes lower. */
 void stack_move_return(uint64_t bytes);
 void stack_return(uint64_t slot);
 /* A line "node ID PARENT SITE" for each one that is new since the last call, in their order. */
 void stack_print_nodes(FILE *out);
+
+/* visits.c: how often each block has run under each call stack. */
+
+struct block {
+	uint64_t address;
+	uint64_t last; /* the address of its last instruction */
+	uint64_t boot_runs;
+	uint32_t instructions;
+	uint16_t bytes;
+	bool saves_registers;
+	struct block *older;
+};
+
+/* It repeats what each run needs of its block, which saves the host a cache miss. */
+struct visit {
+	const struct block *block;
+	struct visit *next[2];
+	uint64_t runs, address;
+	uint32_t node;
+	uint32_t callee; /* if the block ends with a call, and has made it */
+	uint16_t bytes;
+	bool saves_registers;
+};
+
+extern struct visit *latest_visit;
+
+/* That of the current node, which becomes the latest. */
+struct visit *visit_next(const struct block *block);
+/* Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL. */
+void visits_drain(FILE *out);
 
 /* caches.c: a model of a CPU's instruction cache and instruction TLB. */
 

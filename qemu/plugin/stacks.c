@@ -31,17 +31,19 @@ static uint64_t *caller_at(uint64_t slot)
 	return &callers[slot % PAGE_BYTES / sizeof(slot)];
 }
 
-void stack_call(struct call_site *site, uint64_t slot)
+uint32_t stack_callee(uint64_t site)
 {
-	if (!site->callee || site->caller != current_node) {
-		uint64_t *child = table_at(&children, current_node, site->address);
+	uint64_t *child = table_at(&children, current_node, site);
 
-		if (!*child)
-			*child = ++last_node;
-		*site = (struct call_site){ site->address, current_node, *child };
-	}
+	if (!*child)
+		*child = ++last_node;
+	return (uint32_t)*child;
+}
+
+void stack_call(uint32_t callee, uint64_t slot)
+{
 	*caller_at(slot) = current_node + 1;
-	current_node = site->callee;
+	current_node = callee;
 	latest_slot = slot;
 }
 

@@ -155,9 +155,7 @@ static int count(struct gate *gate, const char *const modules[2])
 
 	if (!err)
 		err = medium_run(medium, &sweep, &bundle, &results);
-	if (!err)
-		gate_judge_sweep(gate, results.sweeps, modules[GATE_NEW]);
-	return err;
+	return err ? err : gate_judge_sweep(gate, &results, modules[GATE_NEW]);
 }
 
 static int make_checks(struct gate *gate)

@@ -1,72 +1,30 @@
-/* The checks that the counted sweep answers. */
+/* The checks that the counted sweep answers, from what the report makes of it. */
 #include "host/gate/private.h"
-#include "lib/number.h"
-#include "lib/record.h"
+#include "host/report/report.h"
 
-#include <math.h>
-
-/* Of one metric, over a variant's boots. Both are NAN if there is none. */
-struct range {
-	double low, high;
-};
-
-static bool is_load_metric(const char *record)
+/* What went wrong in the variant's boots, in new memory; or NULL. */
+static char *trouble_of(const struct outcome *outcome, uint32_t variant)
 {
-	auto_free char *role = record_dup(record, "role");
+	for (size_t i = 0; i < outcome->results->slot_count; i++) {
+		const struct slot *slot = outcome->slots[i].slot;
 
-	return record_is(record, "metric") && !role;
-}
-
-static struct range range_of(const struct results *results, uint32_t variant, const char *name)
-{
-	struct range range = { NAN, NAN };
-
-	for (size_t i = 0; i < results->slot_count; i++) {
-		const struct slot *slot = &results->slots[i];
-
-		for (size_t j = 0; slot->variant == variant && j < slot->records.count; j++) {
-			const char *record = slot->records.items[j];
-			auto_free char *text = record_dup(record, "value");
-			double value = 0;
-
-			if (is_load_metric(record) && record_has(record, "name", name) && text &&
-			    !parse_double(text, &value))
-				range = (struct range){ fmin(range.low, value),
-							fmax(range.high, value) };
-		}
-	}
-	return range;
-}
-
-/* What went wrong in the variant's first bad slot, in new memory; or NULL. */
-static char *trouble_of(const struct results *results, uint32_t variant)
-{
-	for (size_t i = 0; i < results->slot_count; i++) {
-		const struct slot *slot = &results->slots[i];
-
-		if (slot->variant != variant)
-			continue;
-		if (slot->status != SLOT_OK)
+		if (slot->variant == variant && slot->status != SLOT_OK)
 			return xasprintf("slot %u ended as %s: %s", slot->number,
 					 slot_status_name(slot->status),
 					 slot->reason ? slot->reason : "no reason is known");
-		for (size_t j = 0; j < slot->records.count; j++) {
-			const char *record = slot->records.items[j];
-			auto_free char *text = record_dup(record, "text");
+	}
+	for (size_t i = 0; i < outcome->remark_count; i++) {
+		const struct remark *remark = &outcome->remarks[i];
 
-			if (text &&
-			    ((record_is(record, "note") && strstr(text, "refused the module")) ||
-			     (record_is(record, "klog") &&
-			      (starts_with(text, "WARNING:") || starts_with(text, "BUG:")))))
-				return xasprintf("in slot %u, %s", slot->number, text);
-		}
+		if (remark->variant == variant && remark->fails && remark->kind != REMARK_LOST_LOAD)
+			return xstrdup(remark->text);
 	}
 	return NULL;
 }
 
-static void check_boot(struct gate *gate, const struct results *results, const char *module)
+static void check_boot(struct gate *gate, const struct outcome *outcome, const char *module)
 {
-	auto_free char *trouble = trouble_of(results, GATE_NEW);
+	auto_free char *trouble = trouble_of(outcome, GATE_NEW);
 
 	if (trouble)
 		gate_answer(gate, GATE_BOOT, GATE_FAIL, "%s", trouble);
@@ -76,25 +34,23 @@ static void check_boot(struct gate *gate, const struct results *results, const c
 			    module ? module : "");
 }
 
-static void list_loads(struct gate *gate, const struct results *results)
+static bool is_load_of_old(const struct analysis *analysis)
 {
-	auto_strlist struct strlist names = { 0 };
+	return analysis->metric->counted && analysis->metric->role == ROLE_SPEED &&
+	       analysis->groups[GATE_OLD].count;
+}
 
-	for (size_t i = 0; i < results->slot_count; i++) {
-		const struct slot *slot = &results->slots[i];
+static void list_loads(struct gate *gate, const struct comparison *comparison)
+{
+	for (uint32_t i = 0; i < comparison->study.metric_count; i++) {
+		const struct analysis *analysis = &comparison->analyses[i];
+		const struct group *new = &analysis->groups[GATE_NEW];
 
-		for (size_t j = 0; slot->variant == GATE_OLD && j < slot->records.count; j++) {
-			auto_free char *name = record_dup(slot->records.items[j], "name");
-
-			if (!name || !is_load_metric(slot->records.items[j]) ||
-			    strlist_has(&names, name))
-				continue;
-			xadd(&names, name);
+		if (is_load_of_old(analysis))
 			*APPEND(gate->loads, gate->load_count) =
-				(struct gate_load){ xstrdup(name),
-						    range_of(results, GATE_OLD, name).low,
-						    range_of(results, GATE_NEW, name).low };
-		}
+				(struct gate_load){ xstrdup(analysis->metric->name),
+						    analysis->groups[GATE_OLD].mean,
+						    new->count ? new->mean : NAN };
 	}
 }
 
@@ -113,25 +69,28 @@ static void check_loads(struct gate *gate)
 			    "it runs all %zu loads that the old kernel ran", gate->load_count);
 }
 
-static void check_cost(struct gate *gate, const struct results *results)
+static void check_cost(struct gate *gate, const struct report *report)
 {
+	const struct comparison *comparison = report->comparisons;
 	const double percent = gate->request->percent;
 	auto_free char *over = NULL, *open = NULL;
 	size_t compared = 0;
 
-	for (size_t i = 0; i < gate->load_count; i++) {
-		const char *name = gate->loads[i].name;
-		struct range old = range_of(results, GATE_OLD, name),
-			     new = range_of(results, GATE_NEW, name);
-		double least = 100 * (new.low / old.high - 1),
-		       most = 100 * (new.high / old.low - 1);
+	for (uint32_t i = 0; i < comparison->study.metric_count; i++) {
+		const struct analysis *analysis = &comparison->analyses[i];
+		const struct group *new = &analysis->groups[GATE_NEW];
+		const char *name = analysis->metric->name;
+		auto_free char *change = NULL;
 
-		compared += isnan(new.low) ? 0U : 1U;
-		if (least > percent)
-			xappend(&over, "%s%s +%.2f%%", over ? ", " : "", name, least);
-		else if (most > percent)
-			xappend(&open, "%s%s (%+.2f%% to %+.2f%%)", open ? ", " : "", name, least,
-				most);
+		if (!is_load_of_old(analysis) || !new->count)
+			continue;
+		compared++;
+		change = say_estimate(&new->versus.pair.estimate);
+		if (is_regression(report, analysis, GATE_NEW))
+			xappend(&over, "%s%s %+.2f%%", over ? ", " : "", name,
+				new->versus.pair.estimate.change);
+		else if (may_hide_regression(report, analysis, GATE_NEW))
+			xappend(&open, "%s%s %s", open ? ", " : "", name, change);
 	}
 	if (over)
 		gate_answer(gate, GATE_COST, GATE_FAIL,
@@ -149,19 +108,32 @@ static void check_cost(struct gate *gate, const struct results *results)
 			    percent);
 }
 
-void gate_judge_sweep(struct gate *gate, const struct results *results, const char *module)
+static void judge(struct gate *gate, const struct report *report, const char *module)
 {
-	auto_free char *trouble = trouble_of(results, GATE_OLD);
+	auto_free char *trouble = trouble_of(report->outcomes, GATE_OLD);
 
-	check_boot(gate, results, module);
-	list_loads(gate, results);
+	check_boot(gate, report->outcomes, module);
+	list_loads(gate, report->comparisons);
 	if (gate->load_count) {
 		check_loads(gate);
-		check_cost(gate, results);
+		check_cost(gate, report);
 		return;
 	}
 	for (enum gate_check check = GATE_LOADS; check <= GATE_COST; check++)
 		gate_answer(gate, check, GATE_UNKNOWN,
 			    "the old kernel ran no load to compare with%s%s", trouble ? ": " : "",
 			    trouble ? trouble : "");
+}
+
+int gate_judge_sweep(struct gate *gate, const struct results_list *results, const char *module)
+{
+	struct report report = { .options = REPORT_DEFAULTS };
+	int err;
+
+	report.options.gate = gate->request->percent;
+	err = report_add_sweeps(&report, results);
+	if (!err)
+		judge(gate, &report, module);
+	report_free(&report);
+	return err;
 }

@@ -14,7 +14,7 @@ static int work(struct load_run *run, uint64_t count)
 static const struct load load = {
 	.unit = LOAD_US,
 	.cases = LOAD_CASES({ .rounds = 770 }),
-	.counted_factor = 4,
+	.counted_factor = 3,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "exec", .summary = "fork, execute a static program, and wait",

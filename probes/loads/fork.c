@@ -19,7 +19,7 @@ static int work(struct load_run *run, uint64_t count)
 static const struct load load = {
 	.unit = LOAD_US,
 	.cases = LOAD_CASES({ .rounds = 2200 }),
-	.counted_factor = 5,
+	.counted_factor = 2,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "fork", .summary = "fork, exit and wait",

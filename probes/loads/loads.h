@@ -84,8 +84,7 @@ struct load {
 	bool stays_outside;	       /* of the kernel, so that there is nothing to count */
 	bool curve;		       /* a case is a point, left out where RAM is too small */
 	uint32_t slices;	       /* where the usual number would make them too short */
-	uint32_t counted_factor; /* on its rounds, where the allocators' state would show in a count
-				  */
+	uint32_t counted_factor; /* on its slices, where a rare refill would show */
 	uint64_t most_rounds;	 /* in one call of work(), where each takes up memory */
 
 	/*

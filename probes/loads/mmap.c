@@ -27,7 +27,6 @@ static int work(struct load_run *run, uint64_t count)
 static const struct load load = {
 	.unit = LOAD_US,
 	.cases = LOAD_CASES({ .rounds = 33000, .bytes = 256 * KIB }),
-	.counted_factor = 2,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "mmap", .summary = "map 256 KiB, touch both ends, and unmap",

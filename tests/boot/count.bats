@@ -33,11 +33,9 @@ mean() { jq ".metrics[] | select(.name == \"$1\") | .variants[$2].mean" report.j
 	same 'ok ok ok ok ok ok ok' "$(statuses report.json)"
 	same 'boot fork one open pipe syscall ten' \
 		"$(jq -r '[.metrics[] | select(.unit == "instructions").name] | sort | join(" ")' report.json)"
-	for metric in syscall open pipe; do
+	for metric in syscall open fork pipe; do
 		jq -ne "$(mean $metric 1) / $(mean $metric 0) - 1 | fabs < 0.0005"
 	done
-	# The state of the page allocator shows in this one (docs/count.md).
-	jq -ne "$(mean fork 1) / $(mean fork 0) - 1 | fabs < 0.005"
 	report_to again.json out
 	same "$(jq -c .metrics report.json)" "$(jq -c .metrics again.json)"
 	report_to log.json out/console.log

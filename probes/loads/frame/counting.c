@@ -13,6 +13,8 @@
 /* A whole number of ticks at any HZ. */
 #define BEAT (20 * NS_PER_MS)
 #define MOST_WAITS 200
+/* At the default work, each takes less of the guest's time than a grace period of RCU. */
+#define SLICES 11
 
 bool count_is_wanted(const struct probe_context *context)
 {
@@ -91,13 +93,34 @@ static void watch(void *data, bool on)
 		count_signal(COUNT_STOP);
 }
 
+/*
+ * How much RCU has yet to free decides when the allocators take their slow paths, and that depends
+ * on where the ticks fall. So each slice starts with all freed, and is over before RCU frees again.
+ */
+static int count_slices(struct load_run *run, uint64_t slices, uint64_t rounds)
+{
+	int err = 0;
+
+	for (uint64_t i = 0; i < slices && !err; i++) {
+		/*
+		 * A path's buffer costs three instructions less on the first page of its slab, and a
+		 * load would keep the one that it drew. This makes each slice draw anew.
+		 */
+		write_value("/sys/kernel/slab/names_cache/shrink", "1");
+		settle();
+		err = case_work(run, rounds, watch, NULL);
+	}
+	return err;
+}
+
 int count_case(struct load_run *run)
 {
 	const struct load *load = run->context->probe->data;
-	uint64_t parts = 1, rounds = case_divide(run, &parts) * MAX(1, load->counted_factor);
+	uint64_t slices = load->slices ? load->slices : SLICES, rounds = case_divide(run, &slices);
 	char name[CASE_NAME_BYTES];
 	int err;
 
+	slices *= MAX(1, load->counted_factor);
 	case_name(run, run->part->name, name);
 	/* Whether a woken process preempts another depends on the clock. Now it never does. */
 	syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){ 0 });
@@ -106,15 +129,15 @@ int count_case(struct load_run *run)
 	/* Before prepare(), so that the stacks of the processes which that starts are known. */
 	count_signal(COUNT_OPEN);
 	err = load->prepare ? load->prepare(run) : 0;
-	settle();
 	/* The first rounds fill the kernel's caches. */
 	if (!err)
-		err = case_work(run, rounds / 3 + 1, NULL, NULL);
+		err = count_slices(run, slices / 6 + 1, rounds);
 	for (uint32_t i = 0; i < run->context->runs && !err; i++) {
 		count_signal(COUNT_OPEN);
-		err = case_work(run, rounds, watch, NULL);
+		err = count_slices(run, slices, rounds);
 		if (!err)
-			count_finish(run->context, name, rounds * run->operations, run->jobs);
+			count_finish(run->context, name, slices * rounds * run->operations,
+				     run->jobs);
 	}
 	return err;
 }

@@ -22,7 +22,10 @@ static const struct profile_format {
 } formats[] = {
 	{ "autofdo", convert_to_autofdo, "autofdo = ", "" },
 	{ "propeller", convert_to_propeller, "propeller = ", "" },
-	{ "bolt", convert_to_bolt, "post_link = llvm-bolt $VMLINUX --pa -p ", " ..." },
+	{ "bolt", convert_to_bolt, "post_link = llvm-bolt $VMLINUX -o $VMLINUX.new --pa -p ",
+	  " --reorder-blocks=ext-tsp --eliminate-unreachable=0 --simplify-conditional-tail-calls=0 "
+	  "--skip-funcs=__entry_text_start,irq_entries_start,spurious_entries_start && "
+	  "mv $VMLINUX.new $VMLINUX" },
 };
 
 static const struct profile_format *find_format(const char *name)
@@ -62,8 +65,9 @@ static void print_text(const struct profile_format *format, const struct sampled
 		    gathered->profile.samples, gathered->slots, gathered->slots == 1 ? "" : "s",
 		    gathered->profile.lost);
 	print_field("functions", "%zu", conversion->functions);
-	print_field("next", "give a variant \"%s%s%s\"", format->before, conversion->output,
-		    format->after);
+	print_field("next", "give a variant this line:");
+	/* Whole, so that it can be copied. */
+	printf("%s%s%s\n", format->before, conversion->output, format->after);
 }
 
 static int convert(const struct request *request, const struct sampled_kernel *kernel,

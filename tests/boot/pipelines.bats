@@ -63,6 +63,13 @@ verdicts() { jq -r '[.verdict, .checks[].verdict] | join(" ")' <<<"$1"; }
 	bootvet explain gate --json | jq -e '.metrics | any(.difference / .baseline > 0.001)'
 }
 
+@test "an old kernel that does not boot leaves the cost open" {
+	prepare
+	run -3 --separate-stderr bootvet gate v3/bzImage generic/bzImage --cpu Nehalem --json
+	same 'unknown pass pass pass unknown unknown' "$(verdicts "$output")"
+	holds "$output" 'slot 1 ended as no-boot'
+}
+
 @test "the gate keeps out of a folder that is not its own" {
 	prepare
 	mkdir gate

@@ -56,15 +56,14 @@ fork_has_fewer() { jq -e ".metrics[] | select(.name == \"fork\").$2 | .variant <
 	fork_has_fewer propeller pages
 }
 
-# No kernel that BOLT has rewritten has booted yet (docs/untested.md), so this ends before the boot.
-@test "BOLT takes the profile, and reorders the functions that ran" {
-	{
-		heading
-		printf '%s\n' 'boots = 1' '[variant train]' "kernel = $(generic_kernel)/bzImage" 'profile = bolt'
-	} >train.ini
-	bootvet run train.ini -o train --measure count
-	bootvet profile train -o kernel.bolt --vmlinux "$(generic_kernel)/vmlinux"
-	cp "$(generic_kernel)/vmlinux" .
-	VMLINUX=vmlinux sh -c "$(sed -n 's/^post_link = \(llvm-bolt\)/\1/p' "$TOP/docs/build.md")" &>said
-	grep -E 'reordering modified layout of [0-9]{3} functions' said
+# On Linux 6.12, since BOLT can't read the newest (docs/untested.md).
+@test "a kernel that BOLT has rewritten boots, and follows its profile" {
+	PROFILE_TREE=$(linux_tarball)
+	common=('compiler = gcc' "config = $(generic_kernel)/config" 'options = RANDOMIZE_BASE=n' 'profile = bolt')
+	build plain
+	step=$(grep '^post_link = llvm-bolt' "$TOP/docs/build.md")
+	holds "$(bootvet profile plain -o kernel.bolt)" "${step/llvm-bolt-19/llvm-bolt}"
+	build bolt "$step"
+	compare bolt "$(built plain kernel)"
+	fork_has_fewer bolt lines
 }

@@ -60,6 +60,39 @@ static bool read_model(struct vm *vm, struct qemu_model *model)
 	       read_words(vm, "filtered-features", &model->dropped);
 }
 
+static bool is_release_from(struct vm *vm, unsigned long major, unsigned long minor)
+{
+	auto_free char *version = vm_monitor(vm, "info version");
+	char *rest = NULL;
+	unsigned long own = version ? strtoul(version, &rest, 10) : 0;
+
+	return own > major || (own == major && *rest && strtoul(rest + 1, NULL, 10) >= minor);
+}
+
+/* Both faults show on Opteron_G4 and G5. */
+static void find_cure(struct vm *vm, struct qemu_model *model)
+{
+	/*
+	 * QEMU 7.2 doesn't let a guest turn XSAVE on unless the model has one of its extensions too,
+	 * and Linux hangs there. No compiler emits XSAVEOPT unasked.
+	 */
+	const bool hangs = feature_set_has(model->has, FEATURE_XSAVE) &&
+			   !feature_set_has(model->has, FEATURE_XSAVEOPT);
+	/* Later ones run LZCNT as BSR unless the model has BMI1 (decode_0FBD() in their source). */
+	const bool miscounts = feature_set_has(model->has, FEATURE_LZCNT) &&
+			       !feature_set_has(model->has, FEATURE_BMI1) &&
+			       is_release_from(vm, 9, 1);
+	struct feature_set lzcnt = { 0 };
+
+	snprintf(model->cure, sizeof(model->cure), "%s%s", hangs ? ",+xsaveopt" : "",
+		 miscounts ? ",-abm" : "");
+	if (!miscounts)
+		return;
+	feature_set_add(&lzcnt, FEATURE_LZCNT);
+	model->has = feature_set_minus(model->has, lzcnt);
+	feature_set_add(&model->dropped, FEATURE_LZCNT);
+}
+
 int qemu_model_read(const char *name, bool kvm, struct qemu_model *model)
 {
 	auto_strlist struct strlist arguments = { 0 };
@@ -75,16 +108,12 @@ int qemu_model_read(const char *name, bool kvm, struct qemu_model *model)
 		err = vm_start(&vm, &options);
 	if (!err) {
 		err = read_model(&vm, model) ? 0 : -EPROTO;
+		if (!err && !kvm)
+			find_cure(&vm, model);
 		vm_stop(&vm);
 	}
 	if (err)
 		snprintf(model->errors, sizeof(model->errors), "%s",
 			 vm.errors[0] ? vm.errors : "QEMU did not list the model's features");
 	return err;
-}
-
-bool qemu_model_may_hang(const struct qemu_model *model)
-{
-	return feature_set_has(model->has, FEATURE_XSAVE) &&
-	       !feature_set_has(model->has, FEATURE_XSAVEOPT);
 }

@@ -33,8 +33,7 @@ int smoke_add_rows(struct smoke *smoke, const struct strlist *models, unsigned i
 static void start_row(const struct smoke *smoke, struct smoke_row *row,
 		      const struct boot_options *how)
 {
-	auto_free char *cpu = xasprintf("%s%s", row->cpu,
-					qemu_model_may_hang(&row->model) ? QEMU_MODEL_CURE : "");
+	auto_free char *cpu = xasprintf("%s%s", row->cpu, row->model.cure);
 	struct boot_options options = *how;
 
 	if (runs_astray(&smoke->subject, &row->model) && options.timeout > ASTRAY_SECONDS)

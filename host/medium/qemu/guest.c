@@ -93,16 +93,16 @@ static int try_qemu(const struct guest *guest)
 	return 0;
 }
 
-/* On some models QEMU hangs every kernel, which would then be blamed. */
+/* On some models QEMU fails every kernel, which would then be blamed. */
 static void cure_model(struct guest *guest)
 {
 	struct qemu_model model;
 
-	if (qemu_model_read(guest->vm.cpu, false, &model) || !qemu_model_may_hang(&model))
+	if (qemu_model_read(guest->vm.cpu, false, &model) || !*model.cure)
 		return;
-	warn("Linux hangs on this QEMU's %s, so the sweep runs on %s" QEMU_MODEL_CURE, guest->model,
-	     guest->model);
-	xappend(&guest->model, QEMU_MODEL_CURE);
+	warn("this QEMU emulates %s wrongly, so the sweep runs on %s%s", guest->model, guest->model,
+	     model.cure);
+	xappend(&guest->model, "%s", model.cure);
 	guest->vm.cpu = guest->model;
 }
 

@@ -2,6 +2,13 @@
 #include "host/build/build.h"
 #include "host/build/private.h"
 
+static bool keeps_objects;
+
+void batch_keep_objects(void)
+{
+	keeps_objects = true;
+}
+
 static int open_source(struct batch *batch, struct build *build)
 {
 	const char *path = build->variant->keys.source, *ref = build->variant->keys.ref;
@@ -70,6 +77,46 @@ struct stage {
 	int (*run)(struct build *build);
 };
 
+static void remove_objects(const struct source *source)
+{
+	auto_free char *objects = source_objects(source);
+
+	remove_tree(objects);
+}
+
+/* They take gigabytes, so they go once no build is left to make among them, or to look at. */
+static bool objects_have_served(const struct batch *batch, const struct source *source)
+{
+	auto_free char *objects = source_objects(source);
+
+	for (const struct build *build = batch->builds; build < batch->builds + batch->count;
+	     build++)
+		if (build->state == BUILD_FAILED ? build->objects && streq(build->objects, objects)
+		    : build->state == BUILD_CONFIGURED && build->source == source)
+			return false;
+	return !source->lasting;
+}
+
+static void tell_cost(const struct batch *batch)
+{
+	auto_free char *time = NULL;
+	double seconds = 0;
+	size_t count = 0;
+
+	for (size_t i = 0; i < batch->count; i++) {
+		if (batch->builds[i].state != BUILD_PLANNED)
+			continue;
+		seconds += build_likely_seconds(&batch->builds[i]);
+		count++;
+	}
+	time = duration_text(seconds);
+	if (count == 1)
+		progress("One kernel is to be built, which takes roughly %s.", time);
+	else if (count)
+		progress("%zu kernels are to be built. That takes roughly %s, or less where they "
+			 "share objects.", count, time);
+}
+
 static void run_stage(struct batch *batch, const struct stage *stage)
 {
 	size_t total = 0, done = 0;
@@ -92,6 +139,8 @@ static void run_stage(struct batch *batch, const struct stage *stage)
 		if (build->state == BUILD_BUILT ||
 		    (build->state == BUILD_FAILED && stage->from == BUILD_PLANNED))
 			remove_tree(build->work);
+		if (build->state == BUILD_BUILT && objects_have_served(batch, build->source))
+			remove_objects(build->source);
 	}
 }
 
@@ -107,14 +156,20 @@ static int build_missing(struct batch *batch, struct batch_options options)
 		take_from_cache(batch);
 	for (size_t i = 0; i < batch->count && options.force; i++)
 		remove_tree(batch->builds[i].work);
+	for (size_t i = 0; i < batch->source_count && options.force && !options.config_only; i++)
+		remove_objects(&batch->sources[i]);
+	if (!options.config_only && !options.stepwise)
+		tell_cost(batch);
 	run_stage(batch,
 		  &(struct stage){ "Configuring", BUILD_PLANNED, BUILD_CONFIGURED, configure });
 	if (!options.config_only)
 		run_stage(batch, &(struct stage){ "Building", BUILD_CONFIGURED, BUILD_BUILT,
 						  build_compile });
-	for (size_t i = 0; i < batch->count; i++)
+	for (size_t i = 0; i < batch->count; i++) {
+		patches_undo(&batch->builds[i]);
 		if (batch->builds[i].state == BUILD_CONFIGURED && batch->builds[i].patched)
 			remove_tree(batch->builds[i].work);
+	}
 	return stop_asked() ? -EINTR : 0;
 }
 
@@ -130,8 +185,10 @@ int batch_run(struct batch *batch, const struct sweep *sweep, struct batch_optio
 	for (uint32_t i = 0; i < sweep->variant_count && !err; i++)
 		if (*sweep->variants[i].keys.source)
 			err = stop_asked() ? -EINTR : plan_variant(batch, sweep, i);
-	for (size_t i = 0; i < batch->source_count; i++)
+	for (size_t i = 0; i < batch->source_count; i++) {
 		batch->sources[i].stepwise = options.stepwise;
+		batch->sources[i].lasting = options.stepwise || keeps_objects;
+	}
 	if (err || !(options.force ? batch->count : take_from_cache(batch)) || options.plan_only)
 		return err;
 	return build_missing(batch, options);

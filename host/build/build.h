@@ -64,6 +64,7 @@ struct source {
 	} kind;
 	char *stamp;   /* changes when the source does; of a commit, its id */
 	bool stepwise; /* see struct batch_options */
+	bool lasting;  /* its objects stay, and what is built must outlast a power cut */
 	/* What has been worked out from this source in this process: an id, and its base config. */
 	struct strlist base_ids, bases;
 };
@@ -77,7 +78,11 @@ int source_open(struct source *source, const char *path, const char *ref);
 char *source_tree(const struct source *source, bool in_cache, const char *log);
 /* "6.12.3, git 0123456789ab with changes" for a tree of it, in new memory. */
 char *source_revision(const struct source *source, const char *tree);
-/* Where stepwise builds of it keep their objects, in new memory. */
+/* Whether that tree moves from commit to commit, and so may be written to. */
+bool source_moves(const struct source *source);
+/* Says what such a tree holds now. With NULL, nothing is known of it, and it is made anew. */
+int source_mark_tree(const struct source *source, const char *stamp);
+/* Where its builds share their objects, in new memory. */
 char *source_objects(const struct source *source);
 /* Whether it is no longer what its stamp names. */
 bool source_has_changed(const struct source *source);
@@ -162,9 +167,10 @@ struct build {
 
 	/* Where it happens: the result, and beside it the log and the work in progress. */
 	char *folder, *log, *work;
-	char *tree;    /* with its patches; never written to */
+	char *tree;    /* with its patches; make never writes to it */
 	char *objects; /* make's O= */
-	char *patched; /* the names of its patches; NULL for a tree that other builds share */
+	char *patched; /* the names of its patches, or NULL */
+	struct strlist to_undo; /* the texts of those that went into a tree that moves */
 	struct kconfig *kconfig; /* see build_kconfig() */
 
 	/* What comes out. */
@@ -203,7 +209,8 @@ struct batch_options {
 	bool plan_only; /* find out what the cache lacks, and write nothing */
 	/*
 	 * For one build after another that differ little. The repository has one tree, which moves
-	 * from commit to commit, and the objects stay. So a batch may name only one commit of it.
+	 * from commit to commit, and the objects stay. So a batch may have only one build. Its kernel
+	 * holds no date, so the same code gives the same file.
 	 */
 	bool stepwise;
 };
@@ -222,6 +229,8 @@ struct batch {
  * fails is none: it has its state and its reason, and the others go on.
  */
 int batch_run(struct batch *batch, const struct sweep *sweep, struct batch_options options);
+/* From now on, the objects that a batch's builds have shared stay for later batches. */
+void batch_keep_objects(void);
 /* Removes from the cache all but these builds. */
 int batch_prune(const struct batch *batch);
 void batch_free(struct batch *batch);

@@ -13,13 +13,13 @@
 
 static int make_image(struct build *build)
 {
-	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED };
+	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED, ".version" };
 	const char *modules =
 		config_is_built_in(build->config, "CONFIG_MODULES") ? "modules" : NULL;
 	auto_free char *settled = NULL;
 	int err = make_folders(build->objects);
 
-	/* An earlier try may have left one that post_link has rewritten. */
+	/* An earlier build may have left one that post_link has rewritten, and its own number. */
 	for (size_t i = 0; i < ARRAY_SIZE(linked); i++) {
 		auto_free char *path = xasprintf("%s/%s", build->objects, linked[i]);
 
@@ -33,8 +33,14 @@ static int make_image(struct build *build)
 	return make_run(build, "the build", (const char *[]){ "bzImage", modules, NULL });
 }
 
-/* A build that was cut short may have left half an object, which make would take for whole. */
-static int make_image_stepwise(struct build *build)
+/* Kbuild follows the config, the compiler and its flags, but not a profile that a flag names. */
+static bool shares_objects(const struct build *build)
+{
+	return (!build->patched || source_moves(build->source)) && !build->files.count;
+}
+
+/* A kill or a power cut may have left half an object, which make would take for whole. */
+static int make_image_shared(struct build *build)
 {
 	auto_free char *mark = NULL;
 	int err;
@@ -43,10 +49,13 @@ static int make_image_stepwise(struct build *build)
 	mark = xasprintf("%s.busy", build->objects);
 	if (is_file(mark))
 		remove_tree(build->objects);
-	err = put_text(mark, "");
+	err = make_folders(build->objects) ? failure() : put_text(mark, "");
+	if (!err && build->source->lasting)
+		err = durable_flush(build->objects);
 	if (!err)
 		err = make_image(build);
-	unlink(mark);
+	if (!build->source->lasting || !durable_flush(build->objects))
+		unlink(mark);
 	return err;
 }
 
@@ -198,6 +207,8 @@ static int confirm_and_keep(struct build *build, const char *result, const char 
 		return err;
 	facts_describe(build, &measurements);
 	err = facts_save(build, result);
+	if (!err && build->source->lasting)
+		err = durable_flush(result);
 	if (err)
 		return err;
 	remove_tree(build->folder);
@@ -211,14 +222,14 @@ int build_compile(struct build *build)
 	auto_free char *result = xasprintf("%s/result", build->work), *flags = NULL;
 	int err;
 
-	/* Just below its tree, Kbuild uses relative paths, and ccache sees the same files as
-	 * before. */
 	free(build->objects);
-	if (build->source->stepwise && !build->patched) {
-		err = make_image_stepwise(build);
+	if (shares_objects(build)) {
+		err = make_image_shared(build);
 	} else {
-		build->objects =
-			xasprintf("%s/objects", build->patched ? build->tree : build->work);
+		bool own_tree = build->patched && !source_moves(build->source);
+
+		/* Just below its tree, Kbuild uses relative paths, so ccache knows the files. */
+		build->objects = xasprintf("%s/objects", own_tree ? build->tree : build->work);
 		err = make_image(build);
 	}
 	if (!err)

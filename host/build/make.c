@@ -51,6 +51,10 @@ int make_run(struct build *build, const char *what, const char *const *words)
 	/* Each build has a folder of its own, and ccache doesn't know every flag that names a file.
 	 */
 	xadd(&environment, "CCACHE_NOHASHDIR=1");
+	if (build->source->stepwise) {
+		xadd(&environment, "KBUILD_BUILD_TIMESTAMP=1970-01-01 00:00:00 UTC");
+		xadd(&environment, "KBUILD_BUILD_VERSION=1");
+	}
 	if (*files)
 		xaddf(&environment, "CCACHE_EXTRAFILES=%s", files);
 	err = job_run(&(struct job){ (const char *const *)argv.items, build->log,

@@ -70,19 +70,50 @@ static int make_private_tree(struct build *build)
 	return shared ? tree_copy(shared, build->tree, true) : failure();
 }
 
-static int apply(struct build *build, const char *name, const char *text)
+static int run_patch(const struct build *build, const char *option, const char *text,
+		     char **problem)
 {
-	auto_free char *file = xasprintf("%s/patch", build->work), *problem = NULL;
-	const char *const argv[] = {
-		"patch", "-p1", "--batch", "--forward", "--no-backup-if-mismatch", "-i", file, NULL
-	};
+	auto_free char *file = xasprintf("%s/patch", build->work);
+	const char *const argv[] = { "patch", "-p1", "--batch", "--forward",
+				     "--no-backup-if-mismatch", "-i", file, option, NULL };
 	int err = put_text(file, text);
 
+	return err ? err : job_run(&(struct job){ argv, build->log, .folder = build->tree }, problem);
+}
+
+/* A tree that moves gets a patch whole or not at all, so that it can be undone. */
+static int apply(struct build *build, const char *name, const char *text)
+{
+	const bool in_place = source_moves(build->source);
+	auto_free char *problem = NULL;
+	int err = in_place ? run_patch(build, "--dry-run", text, &problem) : 0;
+
+	if (!err && in_place) {
+		xadd(&build->to_undo, text);
+		err = source_mark_tree(build->source, NULL);
+	}
 	if (!err)
-		err = job_run(&(struct job){ argv, build->log, .folder = build->tree }, &problem);
+		err = run_patch(build, NULL, text, &problem);
 	if (problem)
 		return build_fail(build, "the patch %s doesn't apply with -p1: %s", name, problem);
 	return err;
+}
+
+/* That removes the files which they made. With no commit's mark, git then checks all the others. */
+void patches_undo(struct build *build)
+{
+	int err = 0;
+
+	if (!build->to_undo.count)
+		return;
+	for (size_t i = build->to_undo.count; i-- && !err;) {
+		auto_free char *problem = NULL;
+
+		err = run_patch(build, "--reverse", build->to_undo.items[i], &problem);
+	}
+	if (!err)
+		source_mark_tree(build->source, "patched");
+	remove_tree(build->work);
 }
 
 int patches_apply(struct build *build)
@@ -92,7 +123,7 @@ int patches_apply(struct build *build)
 
 	if (!build->patches.count)
 		return 0;
-	err = build->patched ? 0 : make_private_tree(build);
+	err = build->patched || source_moves(build->source) ? 0 : make_private_tree(build);
 	for (size_t i = 0; i < build->patches.count && !err; i++)
 		err = apply(build, build->patch_names.items[i], build->patches.items[i]);
 	xappend(&build->patched, "%s%s", build->patched ? ", " : "", names);

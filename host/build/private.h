@@ -238,8 +238,10 @@ int named_files_check(struct build *build);
  * Patching a build's own copy of the tree.
  */
 
-/* Applies the patches that are waiting. The first one gives the build its own tree. */
+/* Applies the patches that are waiting: to a copy of the tree, unless that is one that moves. */
 int patches_apply(struct build *build);
+/* Takes them out of a tree that moves. */
+void patches_undo(struct build *build);
 
 /*
  * post-link.c

@@ -206,7 +206,7 @@ static int move_tree(const struct source *source, const char *tree, bool whole, 
 	return problem ? fail("can't check out %s: %s", source->named, problem) : err;
 }
 
-static bool moves(const struct source *source)
+bool source_moves(const struct source *source)
 {
 	return source->stepwise && source->kind == SOURCE_COMMIT;
 }
@@ -217,14 +217,24 @@ static char *place_in_cache(const struct source *source)
 	struct fingerprint place = { 0 };
 	auto_free char *id = NULL, *name = NULL;
 
-	if (moves(source))
+	if (source_moves(source))
 		fingerprint_add_text(&place, "stepwise");
-	fingerprint_add_text(&place, source->kind == SOURCE_COMMIT && !moves(source)
+	fingerprint_add_text(&place, source->kind == SOURCE_COMMIT && !source_moves(source)
 					     ? source->stamp
 					     : source->path);
 	id = fingerprint_text(&place);
 	name = xasprintf("sources/%s", id);
 	return cache_path(name);
+}
+
+/* The tree reaches the disk first, so that no power cut leaves a mark on half of one. */
+int source_mark_tree(const struct source *source, const char *stamp)
+{
+	auto_free char *tree = place_in_cache(source), *mark = xasprintf("%s.stamp", tree);
+
+	if (!stamp)
+		return durable_remove(mark);
+	return source->lasting && durable_flush(tree) ? failure() : put_text(mark, stamp);
 }
 
 char *source_tree(const struct source *source, bool in_cache, const char *log)
@@ -237,11 +247,12 @@ char *source_tree(const struct source *source, bool in_cache, const char *log)
 	read_value(mark, stamp, sizeof(stamp));
 	if (streq(stamp, source->stamp) && is_kernel_tree(tree))
 		return xstrdup(tree);
-	unlink(mark);
-	if (moves(source) ? move_tree(source, tree, *stamp && is_kernel_tree(tree), log)
+	if (source_mark_tree(source, NULL))
+		return NULL;
+	if (source_moves(source) ? move_tree(source, tree, *stamp && is_kernel_tree(tree), log)
 			  : make_tree(source, tree, log))
 		return NULL;
-	return put_text(mark, source->stamp) ? NULL : xstrdup(tree);
+	return source_mark_tree(source, source->stamp) ? NULL : xstrdup(tree);
 }
 
 /* The files of a new tarball may be older than the objects of the last one. */
@@ -249,7 +260,7 @@ char *source_objects(const struct source *source)
 {
 	auto_free char *tree = place_in_cache(source);
 
-	return xasprintf("%s.objects%s", tree, moves(source) ? "" : source->stamp);
+	return xasprintf("%s.objects%s", tree, source_moves(source) ? "" : source->stamp);
 }
 
 static char *tree_version(const char *tree)

@@ -172,7 +172,7 @@ load ../build/common
 	touch hold
 	bootvet build s.ini 2>first 3>&- &
 	first=$!
-	until compgen -G 'cache/builds/*.work/objects/started'; do sleep 0.1; done
+	until compgen -G 'cache/builds/sources/*.objects*/started'; do sleep 0.1; done
 	bootvet build s.ini --json >out.json 2>second 3>&- &
 	second=$!
 	until grep -q 'Waiting for another bootvet' second; do sleep 0.1; done
@@ -192,7 +192,7 @@ start_held() {
 	touch hold
 	bootvet "$@" 2>messages 3>&- &
 	held=$!
-	until compgen -G 'cache/builds/*.work/objects/started'; do sleep 0.1; done
+	until compgen -G 'cache/builds/sources/*.objects*/started'; do sleep 0.1; done
 }
 
 # ends_with STATUS TEXT: lets that build go on.

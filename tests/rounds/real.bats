@@ -25,8 +25,11 @@ setup_file() {
 	export BOOTVET_CACHE=$BATS_FILE_TMPDIR/cache
 	cd "$BATS_FILE_TMPDIR" || return
 	mkdir linux
-	tar -xf "$tarball" -C linux --strip-components=1
+	# Two thirds of the tree's bytes, none of which this config compiles.
+	tar -xf "$tarball" -C linux --strip-components=1 --exclude={'*/drivers/'{gpu,net,media,scsi,staging},'*/sound'}'/*.[ch]' \
+		--exclude={'*.dts*','*.rst','*.yaml','*.json','*/tools/testing'}
 	sed -i '/^SYSCALL_DEFINE0(getppid)/,/^$/s|^$|/* planted */|' linux/kernel/sys.c
+	rm linux/.gitignore
 	git -C linux init -q -b main
 	git -C linux -c core.compression=0 add -Af
 	git -C linux config gc.auto 0
@@ -55,18 +58,22 @@ setup_file() {
 	commits h 9
 	plant hang 'local_irq_disable(); while (jiffies != 1) cpu_relax();'
 	commits i 5
+	git -C linux checkout -q -b symbol first
+	plant optional 'if (IS_ENABLED(CONFIG_NLS_KOI8_R)) panic("planted");'
 }
 
 setup() {
 	cd "$BATS_FILE_TMPDIR" || return
-	printf '%s\n' '[sweep]' 'loads = syscall' 'work = 0.01' 'idle.window = 0' 'idle.timers = off' 'timeout = 60' \
-		'[variant linux]' 'source = linux' 'config = tinyconfig tiny' >s.ini
+	printf '%s\n' '[sweep]' 'loads = syscall' 'work = 0.01' 'idle.window = 0' 'idle.timers = off' 'timeout = 20' \
+		'[variant linux]' 'source = linux' "config = tinyconfig $TOP/configs/test-kernels/minimal.config" \
+		'options = PCI=y BLK_DEV=y VIRTIO_MENU=y VIRTIO_PCI=y VIRTIO_BLK=y KALLSYMS=y KERNEL_GZIP=y' >s.ini
 }
 
 @test "five instructions in a system call are traced to their commit" {
 	bisect 0 --good first --bad slow --test syscall
 	same "$(commit_of cost)" "$(jq -r .first_bad out.json)"
 	holds "$(jq -r '.functions[0]' out.json)" 'getppid +5.00'
+	same good "$(jq -r .revert out.json)"
 }
 
 @test "a panic is traced to its commit" {
@@ -77,4 +84,18 @@ setup() {
 @test "a hang is traced to its commit" {
 	bisect 0 --good sound --bad main
 	same "$(commit_of hang)" "$(jq -r .first_bad out.json)"
+}
+
+@test "one symbol among more than a hundred is traced" {
+	echo 'ref = optional' >>s.ini
+	bootvet build s.ini --config-only --json >out.json
+	{
+		grep -v 'NLS\|INPUT\|HID' "$(jq -r '.variants[0].config_file' out.json)"
+		printf 'CONFIG_%s=y\n' NLS INPUT HID_SUPPORT HID
+	} | tee good.config >bad.config
+	sed -n 's/^config \(NLS_\(CODEPAGE\|ISO\|KOI\|MAC\).*\)/CONFIG_\1=y/p' linux/fs/nls/Kconfig >>bad.config
+	sed -n 's/^config \(HID_[A-Z0-9]*\)$/CONFIG_\1=y/p' linux/drivers/hid/Kconfig >>bad.config
+	bisect 0 --good good.config --bad bad.config
+	same CONFIG_NLS_KOI8_R "$(jq -r .first_bad out.json)"
+	[ "$(sed -n 's/ symbols are under suspicion.*//p' messages)" -ge 100 ]
 }

@@ -1,44 +1,31 @@
 /* bootvet bisect */
 #include "cli/run-options.h"
-#include "host/search/search.h"
 
 static enum exit_status bisect_main(const struct command *command, int argc, char **argv)
 {
-	auto_sweep struct sweep sweep = { 0 };
-	struct run_options options = { 0 };
-	struct bisect_request request = { 0 };
+	struct rounds_options options = { 0 };
+	struct bisect_request *request = &options.bisect;
 	const struct command_option table[] = {
 		{ "good", 0, "A", "a revision of the variant's source, or a config file",
-		  .value = &request.good },
+		  .value = &request->good },
 		{ "bad", 0, "B", "a later revision, or another config file",
-		  .value = &request.bad },
+		  .value = &request->bad },
 		{ "test", 0, "T", "boot (the default), idle, or the name of a metric",
-		  .value = &request.test },
+		  .value = &request->test },
 		{ "pattern", 0, "REGEX", "what the fault says (default: what the bad end says)",
-		  .value = &request.pattern },
+		  .value = &request->pattern },
 		{ 0 },
 	};
-	enum exit_status status;
 
-	if (run_options_parse(command, table, argc, argv, &options, &sweep))
-		return EXIT_ERROR;
-	if (!request.good || !request.bad) {
-		fail("bisect needs --good and --bad: two revisions, or two config files");
-		return EXIT_ERROR;
-	}
-	request.json = options.json;
-	stop_catch();
-	status = bisect_run(&sweep, &options.qemu, &request);
-	stop_obey();
-	return status;
+	return rounds_main(command, table, argc, argv, &options, bisect_run);
 }
 
 static const struct command bisect_command = {
 	.name = "bisect",
-	.operands = "SWEEP --good A --bad B -o DIR",
+	.operands = "SWEEP --good A --bad B (-o DIR | --install)",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "Find the commit or the option behind a fault or a change, under QEMU",
+	.summary = "Find the commit or the option behind a fault or a change",
 	.example = "bootvet bisect linux.ini --good v6.11 --bad v6.12 --test fork -o out",
 	.run = bisect_main,
 };

@@ -1,5 +1,5 @@
 /* bootvet install */
-#include "cli/command.h"
+#include "cli/run-options.h"
 #include "host/base/base.h"
 #include "host/medium/medium.h"
 
@@ -8,10 +8,11 @@
 #define POLL_MS 200
 
 struct install_flags {
-	bool dry_run, yes, json;
+	bool dry_run, yes, json, force;
+	char *const *words;
 };
 
-static int ask(void)
+int install_ask(void)
 {
 	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
 	char answer[16];
@@ -31,6 +32,22 @@ static int ask(void)
 	return fail("nothing was installed");
 }
 
+static enum exit_status install_rounds(const struct machine_options *machine,
+				       const struct sweep *sweep, const struct install_flags *flags)
+{
+	const struct rounds_options options = {
+		.place = ROUNDS_AT_HOME,
+		.qemu = { .force = flags->force },
+		.json = flags->json,
+		.machine = *machine,
+		.dry_run = flags->dry_run,
+		.ask = flags->yes ? NULL : install_ask,
+		.words = flags->words,
+	};
+
+	return rounds_run_sweep(sweep, &options);
+}
+
 static enum exit_status install(const struct machine_options *options, const char *path,
 				const struct install_flags *flags)
 {
@@ -39,12 +56,16 @@ static enum exit_status install(const struct machine_options *options, const cha
 	auto_bundle struct bundle bundle = { 0 };
 	bool asks = !flags->yes && !flags->dry_run;
 
-	if (sweep_read(path, &sweep) || medium_prepare(medium, &sweep, &bundle))
+	if (sweep_read(path, &sweep))
+		return EXIT_ERROR;
+	if (sweep.automatic)
+		return install_rounds(options, &sweep, flags);
+	if (medium_prepare(medium, &sweep, &bundle))
 		return EXIT_ERROR;
 	if (!flags->json || asks)
 		machine_print_summary(flags->json ? stderr : stdout, medium);
 	fflush(stdout);
-	if ((asks && ask()) || (!flags->dry_run && medium->kind->arm(medium, &bundle)))
+	if ((asks && install_ask()) || (!flags->dry_run && medium->kind->arm(medium, &bundle)))
 		return EXIT_ERROR;
 
 	if (flags->json)
@@ -61,7 +82,7 @@ static enum exit_status install(const struct machine_options *options, const cha
 static enum exit_status install_main(const struct command *command, int argc, char **argv)
 {
 	auto_strlist struct strlist operands = { 0 };
-	struct install_flags flags = { 0 };
+	struct install_flags flags = { .words = argv };
 	struct machine_options options = { 0 };
 	const struct command_option table[] = {
 		{ "dry-run", 'n', NULL, "check and show it all, and install nothing",
@@ -77,6 +98,8 @@ static enum exit_status install_main(const struct command *command, int argc, ch
 		  .value = &options.grub_config },
 		{ "boot-folder", 0, "DIR", "GRUB: where the kernels and the cursor go",
 		  .value = &options.boot_folder },
+		{ "force", 0, NULL, "boots = auto: discard the earlier rounds and start again",
+		  .flag = &flags.force },
 		{ "json", 0, NULL, "print the summary as JSON", .flag = &flags.json },
 		{ 0 },
 	};

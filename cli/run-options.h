@@ -1,14 +1,13 @@
-/* The options of the commands that boot a sweep under QEMU. */
+/* What the commands with rounds share: their options, and the way from those to the answer. */
 #pragma once
 
 #include "cli/command.h"
-#include "host/medium/medium.h"
+#include "host/search/search.h"
 
-struct run_options {
-	struct qemu_options qemu;
-	bool json;
-};
+/* own is a table of the command's own options, or NULL. */
+enum exit_status rounds_main(const struct command *command, const struct command_option *own,
+			     int argc, char **argv, struct rounds_options *options,
+			     rounds_command *answer);
 
-/* As command_parse(), and reads the sweep. own is a table of the command's own options, or NULL. */
-int run_options_parse(const struct command *command, const struct command_option *own, int argc,
-		      char **argv, struct run_options *options, struct sweep *sweep);
+/* install.c: asks the person at the terminal, and says so if the answer is no. */
+int install_ask(void);

@@ -1,7 +1,7 @@
 /* bootvet status */
 #include "cli/command.h"
 #include "host/base/base.h"
-#include "host/medium/medium.h"
+#include "host/search/search.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
@@ -27,7 +27,7 @@ static uint32_t slots_passed(const struct progress *progress)
 	return progress->cursor ? MIN(progress->cursor - 1, progress->slots) : 0;
 }
 
-static void print_json(const struct progress *progress, const struct results *results)
+static json_t *json_of(const struct progress *progress, const struct results *results)
 {
 	auto_free char *id = xasprintf("%016" PRIx64, progress->sweep);
 	json_t *slots = json_array();
@@ -40,13 +40,12 @@ static void print_json(const struct progress *progress, const struct results *re
 					 json_text(results->plan.variants[slot->variant].name),
 					 "status", slot_status_name(slot->status)));
 	}
-	json_print(stdout,
-		   json_pack("{ss so ss ss so sI sI so so}", "state", stages[progress->stage].name,
+	return json_pack("{ss so ss ss so sI sI so so}", "state", stages[progress->stage].name,
 			     "sweep", json_text(progress->name), "id", id, "loader",
 			     progress->loader, "store", json_text(progress->store), "slot_count",
 			     (json_int_t)progress->slots, "slots_passed",
 			     (json_int_t)slots_passed(progress), "slots", slots, "warnings",
-			     results ? json_texts(&results->warnings) : json_array()));
+			     results ? json_texts(&results->warnings) : json_array());
 }
 
 static void print_variant(const struct results *results, uint32_t variant)
@@ -102,7 +101,8 @@ static enum exit_status status_main(const struct command *command, int argc, cha
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	auto_medium struct medium *medium = machine_medium(NULL);
 	struct progress progress;
-	bool json = false;
+	bool json = false, stuck;
+	json_t *rounds;
 	const struct command_option table[] = {
 		{ "json", 0, NULL, "print it as JSON", .flag = &json },
 		{ 0 },
@@ -112,15 +112,25 @@ static enum exit_status status_main(const struct command *command, int argc, cha
 	if (medium->kind->progress(medium, &progress) ||
 	    (progress.stage > PROGRESS_INCOMPLETE && medium->kind->collect(medium, &list)))
 		return EXIT_ERROR;
-	if (progress.stage != PROGRESS_NONE)
-		(json ? print_json : print_text)(&progress, list.sweeps);
-	else if (json)
-		json_print(stdout, json_pack("{ss}", "state", "none"));
-	else
+	rounds = service_status(&progress);
+	stuck = progress.stage == PROGRESS_INCOMPLETE || progress.stage == PROGRESS_STALLED ||
+		service_is_stuck(rounds);
+	if (json) {
+		json_t *all = progress.stage ? json_of(&progress, list.sweeps)
+					     : json_pack("{ss}", "state", "none");
+
+		if (rounds)
+			json_object_set(all, "rounds", rounds);
+		json_print(stdout, all);
+	} else if (progress.stage) {
+		print_text(&progress, list.sweeps);
+	} else if (!rounds) {
 		puts("No sweep is installed.");
-	return progress.stage == PROGRESS_INCOMPLETE || progress.stage == PROGRESS_STALLED
-		       ? EXIT_PROBLEM
-		       : EXIT_WELL;
+	}
+	if (rounds && !json)
+		service_print_status(rounds);
+	json_decref(rounds);
+	return stuck ? EXIT_PROBLEM : EXIT_WELL;
 }
 
 static const struct command status_command = {

@@ -156,6 +156,8 @@ void machine_print_summary_json(const struct medium *medium, bool installed);
 
 /* Adds the source for a report that names none: the installed sweep, or else the last saved one. */
 int machine_find_source(struct strlist *sources);
+/* Makes that file or folder the last saved source. */
+int machine_set_last(const char *path);
 /* As results_read(), but one of the sources may be the installed sweep. */
 int machine_read_sources(const struct strlist *sources, struct results_list *results);
 

@@ -5,6 +5,8 @@
 
 /* Fewer tell nothing of the noise. */
 #define LEAST_BOOTS 2
+/* Of a first round that a person must start. */
+#define MOST_FIRST_BOOTS 32
 
 struct running {
 	struct rounds rounds;
@@ -221,6 +223,7 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	const struct plan *plan = &running->whole->plan;
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	CLEANUP(report_free) struct report report = { .options = REPORT_DEFAULTS };
+	const char *budget = running->rounds.sweep->keys.budget;
 	size_t chosen = 0;
 	double slots;
 
@@ -241,11 +244,20 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	if (*boots < LEAST_BOOTS) {
 		*boots = 0;
 		progress("The budget of %s has no room for another round. With a larger one, the "
-			 "same "
-			 "command goes on.",
-			 running->rounds.sweep->keys.budget);
+			 "same command goes on.",
+			 *budget ? budget : USUAL_BUDGET);
 	}
 	return 0;
+}
+
+/* Away from QEMU the first round is stored like any other. */
+static int first_round_away(struct running *running, struct round *round)
+{
+	struct rounds *rounds = &running->rounds;
+
+	if (round_is_finished(rounds, 0) && !rounds->options.force)
+		return take_stored_round(running);
+	return round_boot(rounds, round, NULL, NULL);
 }
 
 static int later_rounds(struct running *running)
@@ -281,24 +293,28 @@ static bool tell_of_open(const struct running *running)
 static int start_automatic(struct rounds *rounds, struct sweep *first)
 {
 	const struct sweep *sweep = rounds->sweep;
+	uint32_t boots = sweep->keys.boots;
 
 	if (rounds_check_measure(rounds, true))
 		return failure();
-	sweep_start_part(sweep, sweep->keys.name, rounds->counts ? LEAST_BOOTS : sweep->keys.boots,
-			 first);
+	if (rounds->by_hand)
+		boots = rounds_fill_budget(rounds, sweep->variant_count, 1, boots, MOST_FIRST_BOOTS);
+	sweep_start_part(sweep, sweep->keys.name, rounds->counts ? LEAST_BOOTS : boots, first);
 	for (uint32_t i = 0; i < sweep->variant_count; i++)
 		sweep_add_variant(first, &sweep->variants[i].section);
 	first->baseline = sweep->baseline;
 	return 0;
 }
 
-int rounds_run_sweep(const struct sweep *sweep, const struct qemu_options *options,
-		     struct results_list *results, bool *open)
+enum exit_status rounds_run_sweep(const struct sweep *sweep, const struct rounds_options *options)
 {
+	CLEANUP(results_list_free) struct results_list results = { 0 };
 	auto_free struct standing *standings = xcalloc(sweep->variant_count, sizeof(*standings));
 	auto_sweep struct sweep first = { 0 };
 	CLEANUP(round_free) struct round round = { 0 };
 	struct running running = { .whole = &round.bundle, .standings = standings };
+	enum exit_status status;
+	bool open;
 	int err = rounds_open(&running.rounds, "run", sweep, options);
 
 	for (uint32_t i = 0; i < sweep->variant_count; i++)
@@ -308,13 +324,14 @@ int rounds_run_sweep(const struct sweep *sweep, const struct qemu_options *optio
 	if (!err)
 		err = round_prepare(&running.rounds, 0, sweep->automatic ? &first : sweep, &round);
 	if (!err)
-		err = first_round(&running, &round);
+		err = (running.rounds.first_on_top ? first_round : first_round_away)(&running, &round);
 	if (!err)
 		err = later_rounds(&running);
 	if (!err)
-		err = results_read(&running.sources, results);
-	*open = !err && tell_of_open(&running);
+		err = results_read(&running.sources, &results);
+	open = !err && tell_of_open(&running);
+	status = err ? rounds_unanswered(&running.rounds, err) : report_print(&results, options->json);
 	strlist_free(&running.sources);
 	rounds_close(&running.rounds);
-	return err;
+	return status == EXIT_WELL && open ? EXIT_UNKNOWN : status;
 }

@@ -29,14 +29,49 @@ void preview_print_json(const struct preview *preview);
 void preview_free(struct preview *preview);
 
 /*
- * run.c
+ * rounds.c
  *
- * A sweep under QEMU, with as many rounds as "boots" asks for beyond those that its folder holds.
+ * Under QEMU a command boots round after round. Elsewhere it arms one round and ends. Once that has
+ * been booted, the same command takes its results and goes on.
  */
 
-/* *open tells whether "boots = auto" has left a comparison without a verdict. */
-int rounds_run_sweep(const struct sweep *sweep, const struct qemu_options *options,
-		     struct results_list *results, bool *open);
+enum rounds_place {
+	ROUNDS_IN_QEMU,
+	ROUNDS_AT_HOME, /* on this machine */
+	ROUNDS_PACKED,	/* on another, from a disk image or a netboot folder */
+};
+
+struct bisect_request {
+	const char *good, *bad; /* revisions, or config files */
+	const char *test;	/* NULL for "boot" */
+	const char *pattern;	/* or NULL */
+};
+
+struct rounds_options {
+	enum rounds_place place;
+	/* Its loader and "force" hold for every place. At home, its folder may be NULL. */
+	struct qemu_options qemu;
+	struct bisect_request bisect;
+	bool json;
+
+	/* These are for home. */
+	struct machine_options machine;
+	bool dry_run;
+	int (*ask)(void);   /* whether to install; or NULL */
+	char *const *words; /* the command and its arguments, up to a NULL */
+};
+
+/* Each of the three commands prints its answer, or what it has armed, and gives the exit status. */
+typedef enum exit_status rounds_command(const struct sweep *sweep,
+					const struct rounds_options *options);
+
+/*
+ * run.c
+ *
+ * A sweep with as many rounds as "boots" asks for, beyond those that its folder holds.
+ */
+
+rounds_command rounds_run_sweep;
 
 /*
  * best/search.c
@@ -44,9 +79,7 @@ int rounds_run_sweep(const struct sweep *sweep, const struct qemu_options *optio
  * The best mix of a sweep's factors.
  */
 
-/* Prints the answer as text or JSON, and gives its exit status. */
-enum exit_status search_run(const struct sweep *sweep, const struct qemu_options *options,
-			    bool json);
+rounds_command search_run;
 
 /*
  * bisect/bisect.c
@@ -54,16 +87,31 @@ enum exit_status search_run(const struct sweep *sweep, const struct qemu_options
  * The commit or the option that made a kernel fail, or changed a metric.
  */
 
-struct bisect_request {
-	const char *good, *bad; /* revisions, or config files */
-	const char *test;	/* NULL for "boot" */
-	const char *pattern;	/* or NULL */
-	bool json;
-};
+rounds_command bisect_run;
 
-/* Prints the answer, and gives its exit status. */
-enum exit_status bisect_run(const struct sweep *sweep, const struct qemu_options *options,
-			    const struct bisect_request *request);
+/*
+ * home/service.c
+ *
+ * The service that repeats such a command each time that this machine comes home, and reboots.
+ */
+
+/* One turn of it. Does nothing unless a command has set it up. */
+int service_run(void);
+/*
+ * Removes it, waits until it has ended, and removes its round. If there was one, gives the name of
+ * its sweep, and the folder of the finished rounds if there are any. Both are in new memory.
+ */
+int service_remove(char **name, char **results);
+
+/*
+ * home/status.c
+ */
+
+/* Of the last command that armed a round here, or NULL. The progress is this machine's. */
+json_t *service_status(const struct progress *progress);
+/* Whether it has failed, or should be at work and is not. The status may be NULL. */
+bool service_is_stuck(const json_t *status);
+void service_print_status(const json_t *status);
 
 /*
  * keep/keep.c

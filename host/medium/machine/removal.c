@@ -34,6 +34,14 @@ static int write_results(const struct snapshot *snapshot, const char *path)
 	return err ? err : durable_put(path, data, size);
 }
 
+int machine_set_last(const char *path)
+{
+	unlink(LEDGER_LAST);
+	if (symlink(path, LEDGER_LAST))
+		return fail("can't make " LEDGER_LAST ": %s", strerror(errno));
+	return 0;
+}
+
 static int save(const struct ledger *ledger, const struct snapshot *snapshot, char **saved)
 {
 	auto_free char *path = xasprintf(LEDGER_RESULTS "/%016" PRIx64 ".store", ledger->sweep);
@@ -43,10 +51,7 @@ static int save(const struct ledger *ledger, const struct snapshot *snapshot, ch
 	if (err || !is_file(path))
 		return err;
 	*saved = xstrdup(path);
-	unlink(LEDGER_LAST);
-	if (symlink(basename(path), LEDGER_LAST))
-		return fail("can't make " LEDGER_LAST ": %s", strerror(errno));
-	return 0;
+	return machine_set_last(basename(path));
 }
 
 /* Ours holds only files. A folder in it is someone else's, and stays. */

@@ -5,6 +5,9 @@
 #include <strings.h>
 
 #define WINNER "best"
+/* Where a person starts each round, the screening may take this much, to spare follow-ups. */
+#define SCREENING_SHARE 0.5
+#define MOST_SCREENING_BOOTS 8
 
 /* Cuts the weight off a word of the goal. */
 static double take_weight(char *word)
@@ -236,8 +239,7 @@ static void search_free(struct search *search)
 	rounds_close(&search->rounds);
 }
 
-enum exit_status search_run(const struct sweep *sweep, const struct qemu_options *options,
-			    bool json)
+enum exit_status search_run(const struct sweep *sweep, const struct rounds_options *options)
 {
 	CLEANUP(search_free)
 	struct search search = {
@@ -254,12 +256,15 @@ enum exit_status search_run(const struct sweep *sweep, const struct qemu_options
 	if (!err)
 		err = check_sweep(&search);
 	search.strategy.exact = search.rounds.counts;
+	if (!err && search.rounds.by_hand && !search.strategy.boots)
+		search.strategy.boots = rounds_fill_budget(
+			&search.rounds, sweep->variant_count - sweep->written_count + 1,
+			SCREENING_SHARE, DESIGN_BOOTS, MOST_SCREENING_BOOTS);
+	batch_keep_objects();
 	if (!err)
 		err = strategy_run(&search.strategy);
-	if (err == -EINTR)
-		progress("Stopped. The same command resumes the search.");
 	if (err)
-		return EXIT_ERROR;
-	(json ? search_print_json : search_print_text)(&search);
+		return rounds_unanswered(&search.rounds, err);
+	(options->json ? search_print_json : search_print_text)(&search);
 	return search_status(&search);
 }

@@ -2,166 +2,22 @@
 #include "host/search/bisect/private.h"
 
 #define FAULT_TEST "boot"
-#define IDLE_TEST "idle"
-/* The metric "boot", whose own name is taken. */
-#define BOOT_TIME_TEST "boot-time"
-#define NAME_LENGTH 12
 #define MOST_FUNCTIONS 8
-
-static int add_point(const struct bisection *bisection, const char *point, bool undo,
-		     struct sweep *part)
-{
-	struct space *space = bisection->hunt.space;
-	const struct sweep_section *own = &bisection->rounds.sweep->variants[0].section;
-	CLEANUP(section_free)
-	struct sweep_section keys = {
-		.name = xasprintf("%s%.*s", undo ? "without-" : "",
-				  space->has_commits ? NAME_LENGTH : LONGEST_NAME - NAME_LENGTH,
-				  point),
-		.line = own->line,
-	};
-	int err;
-
-	section_copy(&keys, own);
-	err = space->kind->apply(space, point, undo, &keys);
-	if (!err)
-		sweep_add_variant(part, &keys);
-	return err;
-}
-
-/* One by one, since they share a tree. */
-static int build_point(struct bisection *bisection, const char *point, bool undo, char **obstacle)
-{
-	auto_sweep struct sweep part = { 0 };
-	auto_free char *reason = NULL;
-	int err;
-
-	sweep_start_part(bisection->rounds.sweep, "build", 1, &part);
-	err = add_point(bisection, point, undo, &part);
-	if (!err)
-		err = rounds_build(&bisection->rounds, &part, &reason);
-	if (reason)
-		*obstacle = xasprintf("%s does not build: %s", part.variants[0].name, reason);
-	return err;
-}
-
-static const struct analysis *find_metric(const struct bisection *bisection,
-					  const struct measured *measured)
-{
-	static const char *const of_idle[] = { "idle-power", "idle-package-deep", "idle-core-deep",
-					       "idle-asked-deep", "idle-wakeups" };
-	const struct analysis *found = NULL;
-
-	if (bisection->metric)
-		return measured_find(measured, bisection->metric);
-	if (!streq(bisection->test, IDLE_TEST))
-		return measured_find(measured, streq(bisection->test, BOOT_TIME_TEST)
-						       ? "boot"
-						       : bisection->test);
-	for (size_t i = measured->outcome->emulated ? ARRAY_SIZE(of_idle) - 1 : 0;
-	     i < ARRAY_SIZE(of_idle) && !found; i++)
-		found = measured_find(measured, of_idle[i]);
-	return found;
-}
-
-static int refuse_metric(const struct bisection *bisection, const struct measured *measured)
-{
-	const struct study *study = &measured->comparison->study;
-	auto_free char *names = NULL;
-
-	for (uint32_t i = 0; i < study->metric_count; i++)
-		if (study->metrics[i].role != ROLE_COUNTER)
-			xappend(&names, "%s%s", names ? ", " : "", study->metrics[i].name);
-	return fail("neither end measured \"%s\"; they measured %s", bisection->test,
-		    names ? names : "nothing");
-}
-
-static int take_levels(struct bisection *bisection, const struct measured *measured,
-		       struct trial *trial)
-{
-	const struct analysis *analysis = find_metric(bisection, measured);
-	const struct outcome *outcome = measured->outcome;
-
-	for (const struct slot_outcome *slot = outcome->slots;
-	     slot < outcome->slots + outcome->results->slot_count; slot++) {
-		double level = measured_level(analysis, slot->slot->number);
-
-		if (!isnan(level))
-			levels_add(slot->slot->variant ? &trial->own : &trial->anchor, level);
-		else if (!trial->obstacle && slot_failure(slot))
-			trial->obstacle =
-				xasprintf("%s does not run: %s", slot->variant, slot_failure(slot));
-	}
-	if (bisection->metric || (!analysis && trial->obstacle))
-		return 0;
-	if (!analysis)
-		return refuse_metric(bisection, measured);
-	bisection->metric = xstrdup(analysis->metric->name);
-	bisection->share = is_share(analysis->metric);
-	bisection->higher_is_better = analysis->metric->higher_is_better;
-	bisection->judge.least_noise = least_noise_of(analysis);
-	return check_measured(analysis);
-}
-
-/* Until the judge has a rate of faults, it is booting the ends for the first time. */
-static void take_faults(struct bisection *bisection, const struct outcome *outcome,
-			const char *point, struct trial *trial)
-{
-	enum lesson lesson = bisection->judge.faults > 0		 ? LESSON_NONE
-			     : streq(point, bisection->hunt.space->good) ? LESSON_GOOD
-									 : LESSON_BAD;
-
-	for (size_t i = 0; i < outcome->results->slot_count; i++)
-		faults_take(&bisection->faults, &outcome->slots[i], lesson, trial);
-}
-
-static void note_round(struct bisection *bisection, const struct outcome *outcome)
-{
-	auto_free char *platform = outcome_platform(outcome);
-
-	bisection->boots +=
-		outcome->results->plan.slot_count - outcome_count(outcome, SLOT_SKIPPED);
-	free(bisection->source);
-	bisection->source = xstrdup(outcome->results->source);
-	if (!bisection->machine && outcome->cpu_model)
-		bisection->machine = xasprintf("%s%s%s", outcome->cpu_model, platform ? ", " : "",
-					       platform ? platform : "");
-}
-
-static int boot_point(struct judge *judge, const char *point, const char *anchor, uint32_t boots,
-		      struct trial *trial)
-{
-	struct bisection *bisection = (struct bisection *)judge;
-	auto_free char *name = xasprintf(
-		"%.*s", bisection->hunt.space->has_commits ? NAME_LENGTH : LONGEST_NAME, point);
-	auto_sweep struct sweep part = { 0 };
-	CLEANUP(measured_free) struct measured measured = { 0 };
-	int err = anchor ? build_point(bisection, anchor, false, &trial->obstacle) : 0;
-
-	if (!err && !trial->obstacle)
-		err = build_point(bisection, point, bisection->undoing, &trial->obstacle);
-	if (err || trial->obstacle)
-		return err;
-	sweep_start_part(bisection->rounds.sweep, name, boots, &part);
-	err = anchor ? add_point(bisection, anchor, false, &part) : 0;
-	if (!err)
-		err = add_point(bisection, point, bisection->undoing, &part);
-	if (!err)
-		err = measure_round(&bisection->rounds, &part, 0, &measured);
-	if (err)
-		return err;
-	note_round(bisection, measured.outcome);
-	if (judge->of_metric)
-		return take_levels(bisection, &measured, trial);
-	take_faults(bisection, measured.outcome, point, trial);
-	return 0;
-}
+/* A guess, for each step. */
+#define USUAL_BOOTS 5
 
 static void announce(struct hunt *hunt, const char *point, size_t suspects)
 {
 	const struct bisect_step *last = &hunt->steps.items[hunt->steps.count - 1];
 	auto_free char *words = hunt->space->kind->describe(hunt->space, point);
+	struct bisection *bisection = (struct bisection *)hunt->judge;
+	const struct rounds *rounds = &bisection->rounds;
 
+	/* With the confirmation and the revert. */
+	bisection->rounds.outlook =
+		(ceil(log2((double)suspects)) + 2) *
+		(rounds_build_seconds(rounds) +
+		 judge_first_boots(hunt->judge, false) * rounds_slot_seconds(rounds));
 	if (hunt->steps.count > 2)
 		progress("The answer is %s%s%s.", answer_name(last->answer), last->note ? ": " : "",
 			 last->note ? last->note : "");
@@ -182,7 +38,7 @@ static int find_build(const struct bisection *bisection, const char *point, char
 	int err;
 
 	sweep_start_part(bisection->rounds.sweep, "build", 1, &part);
-	err = add_point(bisection, point, false, &part);
+	err = points_add(bisection, point, false, &part);
 	if (!err)
 		err = batch_run(&batch, &part, (struct batch_options){ .plan_only = true });
 	if (err)
@@ -193,12 +49,12 @@ static int find_build(const struct bisection *bisection, const char *point, char
 	return 0;
 }
 
-static int tell_cost(const struct bisection *bisection)
+static int tell_cost(struct bisection *bisection)
 {
 	struct space *space = bisection->hunt.space;
 	auto_strlist struct strlist goods = { 0 }, suspects = { 0 };
-	auto_free char *folder = NULL, *whole = NULL;
-	double seconds = 0, builds;
+	auto_free char *folder = NULL, *whole = NULL, *booting = NULL;
+	double seconds = 0, builds, boots;
 
 	xadd(&goods, space->good);
 	if (space->kind->suspects(space, space->bad, &goods, &suspects) ||
@@ -206,11 +62,13 @@ static int tell_cost(const struct bisection *bisection)
 		return failure();
 	builds = 3 + ceil(log2((double)suspects.count));
 	whole = duration_text(builds * seconds);
+	boots = builds * USUAL_BOOTS * rounds_slot_seconds(&bisection->rounds);
+	booting = duration_text(boots);
+	bisection->rounds.outlook = builds * seconds + boots;
 	progress("%zu %s%s under suspicion. That takes about %.0f builds: roughly %s if each "
-		 "compiles "
-		 "everything, and less as the steps shrink.",
+		 "compiles everything, and less as the steps shrink. The boots take roughly %s.",
 		 suspects.count, space->has_commits ? "commit" : "symbol",
-		 suspects.count == 1 ? " is" : "s are", builds, whole);
+		 suspects.count == 1 ? " is" : "s are", builds, whole, booting);
 	return 0;
 }
 
@@ -294,6 +152,11 @@ static int choose_test(struct bisection *bisection, const struct bisect_request 
 	if (rounds_check_measure(rounds, !of_fault && !of_idle))
 		return failure();
 	bisection->judge.exact = rounds->counts;
+	if (rounds->asked->place != ROUNDS_IN_QEMU) {
+		bisection->judge.at_once = true;
+		bisection->hunt.choose_depth = points_choose_depth;
+		bisection->hunt.expect = points_expect;
+	}
 	return 0;
 }
 
@@ -326,6 +189,8 @@ static void bisection_free(struct bisection *bisection)
 	hunt_free(&bisection->hunt);
 	faults_free(&bisection->faults);
 	strlist_free(&bisection->functions);
+	stock_free(&bisection->stock);
+	json_decref(bisection->built);
 	rounds_close(&bisection->rounds);
 	free(bisection->metric);
 	free(bisection->machine);
@@ -335,15 +200,18 @@ static void bisection_free(struct bisection *bisection)
 	free(bisection->revert_note);
 }
 
-enum exit_status bisect_run(const struct sweep *sweep, const struct qemu_options *options,
-			    const struct bisect_request *request)
+enum exit_status bisect_run(const struct sweep *sweep, const struct rounds_options *options)
 {
+	const struct bisect_request *request = &options->bisect;
 	CLEANUP(bisection_free)
 	struct bisection bisection = {
-		.judge = { .boot = boot_point, .ends = { NAN, NAN } },
-		.hunt = { .judge = &bisection.judge, .announce = announce },
+		.judge = { .boot = points_boot, .ends = { NAN, NAN } },
+		.hunt = { .judge = &bisection.judge, .announce = announce, .find_code = points_find_code },
+		.built = json_object(),
 	};
-	int err = rounds_open(&bisection.rounds, "bisect", sweep, options);
+	int err = request->good && request->bad
+			  ? rounds_open(&bisection.rounds, "bisect", sweep, options)
+			  : fail("bisect needs --good and --bad: two revisions, or two config files");
 
 	if (!err)
 		err = choose_test(&bisection, request);
@@ -357,10 +225,8 @@ enum exit_status bisect_run(const struct sweep *sweep, const struct qemu_options
 		err = study_culprit(&bisection);
 	if (!err)
 		err = bisection_write_log(&bisection);
-	if (err == -EINTR)
-		progress("Stopped. The same command resumes the bisection.");
 	if (err)
-		return EXIT_ERROR;
-	(request->json ? bisection_print_json : bisection_print_text)(&bisection);
+		return rounds_unanswered(&bisection.rounds, err);
+	(options->json ? bisection_print_json : bisection_print_text)(&bisection);
 	return bisection.hunt.found ? EXIT_WELL : EXIT_UNKNOWN;
 }

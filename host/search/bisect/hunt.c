@@ -8,9 +8,11 @@
 #define MOST_SKIPS 24
 #define GOLDEN_SECTION 0.381966
 
-static struct bisect_step *add_step(struct hunt *hunt, const char *point, enum answer answer)
+static struct bisect_step *add_step(struct hunt *hunt, const char *point, const char *code,
+				    enum answer answer)
 {
-	array_add(&hunt->steps, (struct bisect_step){ .point = xstrdup(point), .answer = answer });
+	array_add(&hunt->steps,
+		  (struct bisect_step){ .point = xstrdup(point), .code = code, .answer = answer });
 	return &hunt->steps.items[hunt->steps.count - 1];
 }
 
@@ -63,21 +65,91 @@ static const char *next_point(const struct hunt *hunt)
 	return NULL;
 }
 
-static int ask(struct hunt *hunt, const char *point, bool confirms, enum answer *answer)
+static int find_code(struct hunt *hunt, const char *point, const char **code)
 {
+	*code = NULL;
+	return hunt->find_code ? hunt->find_code(hunt, point, code) : 0;
+}
+
+static bool same_code(const char *a, const char *b)
+{
+	return a && b && streq(a, b);
+}
+
+/* The first answer that stands for that code, or NULL. */
+static const struct bisect_step *find_twin(const struct hunt *hunt, const char *code)
+{
+	for (size_t i = 0; i < hunt->steps.count; i++)
+		if (!hunt->steps.items[i].withdrawn && same_code(hunt->steps.items[i].code, code))
+			return &hunt->steps.items[i];
+	return NULL;
+}
+
+/* Adds the points that would be booted in so many steps from that one on, whatever they answer. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the steps are many. */
+static int look_ahead(struct hunt *hunt, const char *point, uint32_t depth, struct strlist *points)
+{
+	const struct bisect_step *twin;
+	const char *code;
+	int err = find_code(hunt, point, &code);
+	enum answer first = ANSWER_GOOD, last = ANSWER_BAD;
+
+	twin = find_twin(hunt, code);
+	if (twin || (hunt->find_code && !code))
+		first = last = twin ? twin->answer : ANSWER_SKIP;
+	else if (!strlist_has(points, point))
+		xadd(points, point);
+	for (enum answer answer = first; answer <= last && depth > 1 && !err; answer++) {
+		auto_free char *next = NULL;
+
+		add_step(hunt, point, code, answer);
+		err = find_suspects(hunt);
+		if (!err && next_point(hunt))
+			next = xstrdup(next_point(hunt));
+		if (next)
+			err = look_ahead(hunt, next, depth - 1, points);
+		free(hunt->steps.items[--hunt->steps.count].point);
+	}
+	return err;
+}
+
+static int expect_steps(struct hunt *hunt, const char *point)
+{
+	auto_strlist struct strlist points = { 0 };
+	int err = look_ahead(hunt, point, hunt->choose_depth(hunt, point), &points);
+
+	if (!err || err == -ETIME)
+		err = find_suspects(hunt);
+	return err ? err : hunt->expect(hunt, &points, judge_first_boots(hunt->judge, false));
+}
+
+/* A point that builds the same kernel as an earlier one has its answer, unless it is to confirm. */
+static int ask(struct hunt *hunt, const char *named, bool confirms, enum answer *answer)
+{
+	auto_free char *point = xstrdup(named), *note = NULL;
+	const struct bisect_step *twin = NULL;
 	struct bisect_step *step;
-	char *note = NULL;
+	const char *code;
 	int err;
 
 	if (hunt->announce)
 		hunt->announce(hunt, point, hunt->suspects.count);
-	err = judge_point(hunt->judge, hunt->space, point, confirms, answer, &note);
-	if (err) {
-		free(note);
-		return err;
+	err = find_code(hunt, point, &code);
+	if (!err && !confirms)
+		twin = find_twin(hunt, code);
+	if (!err && !confirms && !twin && hunt->expect)
+		err = expect_steps(hunt, point);
+	if (twin) {
+		*answer = twin->answer;
+		note = xasprintf("not booted, since it builds the same kernel as %.*s",
+				 hunt->space->has_commits ? NAME_LENGTH : LONGEST_NAME, twin->point);
+	} else if (!err) {
+		err = judge_point(hunt->judge, hunt->space, point, confirms, answer, &note);
 	}
-	step = add_step(hunt, point, *answer);
-	step->note = note;
+	if (err)
+		return err;
+	step = add_step(hunt, point, code, *answer);
+	step->note = note ? xstrdup(note) : NULL;
 	step->confirms = confirms;
 	return 0;
 }
@@ -104,8 +176,9 @@ static bool withdraw_contradicted(struct hunt *hunt)
 
 	for (struct bisect_step *step = steps; step < last; step++) {
 		if (step->answer != (bad ? ANSWER_GOOD : ANSWER_BAD) ||
-		    !hunt->space->kind->precedes(hunt->space, (bad ? last : step)->point,
-						 (bad ? step : last)->point))
+		    (!same_code(step->code, last->code) &&
+		     !hunt->space->kind->precedes(hunt->space, (bad ? last : step)->point,
+						  (bad ? step : last)->point)))
 			continue;
 		if (step < steps + 2) {
 			last->withdrawn = true;
@@ -131,6 +204,24 @@ static int measure_culprit(struct hunt *hunt, const char *culprit)
 }
 
 /* A parent that can't be tested is good, since it precedes a point that is. */
+static bool is_asked_again(const struct hunt *hunt, const char *parent)
+{
+	return !count_skips(hunt, parent) &&
+	       !(hunt->judge->of_metric && streq(parent, hunt->space->good));
+}
+
+static int expect_confirmation(struct hunt *hunt, const char *culprit,
+			       const struct strlist *parents)
+{
+	auto_strlist struct strlist points = { 0 };
+
+	xadd(&points, culprit);
+	for (size_t i = 0; i < parents->count; i++)
+		if (is_asked_again(hunt, parents->items[i]))
+			xadd(&points, parents->items[i]);
+	return hunt->expect ? hunt->expect(hunt, &points, judge_first_boots(hunt->judge, true)) : 0;
+}
+
 static int confirm(struct hunt *hunt, bool *contradicted)
 {
 	const char *culprit = hunt->suspects.items[0];
@@ -141,14 +232,15 @@ static int confirm(struct hunt *hunt, bool *contradicted)
 	free(hunt->parent);
 	hunt->parent = xstrdup(hunt->space->good);
 	if (!err)
+		err = expect_confirmation(hunt, culprit, &parents);
+	if (!err)
 		err = ask(hunt, culprit, true, &answer);
 	if (!err && answer == ANSWER_SKIP)
 		hunt->problem =
 			xstrdup("the one suspect gave no clear answer when it was booted again");
 	*contradicted = answer == ANSWER_GOOD;
 	for (size_t i = 0; i < parents.count && !err && !hunt->problem && !*contradicted; i++) {
-		if (count_skips(hunt, parents.items[i]) ||
-		    (hunt->judge->of_metric && streq(parents.items[i], hunt->space->good)))
+		if (!is_asked_again(hunt, parents.items[i]))
 			continue;
 		err = ask(hunt, parents.items[i], true, &answer);
 		*contradicted = answer == ANSWER_BAD;
@@ -191,15 +283,34 @@ static int search_culprit(struct hunt *hunt)
 	return give_up(hunt);
 }
 
+static int compare_ends(struct hunt *hunt, const char **good, const char **bad)
+{
+	auto_strlist struct strlist ends = { 0 };
+	int err = find_code(hunt, hunt->space->good, good);
+
+	if (!err && *good)
+		err = find_code(hunt, hunt->space->bad, bad);
+	if (!err && same_code(*good, *bad))
+		hunt->problem = xstrdup("the two ends showed no difference: they build the same kernel");
+	if (err || hunt->problem)
+		return err;
+	xadd(&ends, hunt->space->good);
+	xadd(&ends, hunt->space->bad);
+	if (hunt->expect && !hunt->judge->of_metric)
+		err = hunt->expect(hunt, &ends, judge_first_boots(hunt->judge, false));
+	return err ? err : judge_ends(hunt->judge, hunt->space, &hunt->problem);
+}
+
 int hunt_run(struct hunt *hunt)
 {
-	int err = judge_ends(hunt->judge, hunt->space, &hunt->problem);
+	const char *good = NULL, *bad = NULL;
+	int err = compare_ends(hunt, &good, &bad);
 
 	hunt->change = (struct effect){ NAN, NAN };
 	hunt->ends_differ = !err && !hunt->problem;
 	if (hunt->ends_differ) {
-		add_step(hunt, hunt->space->good, ANSWER_GOOD);
-		add_step(hunt, hunt->space->bad, ANSWER_BAD);
+		add_step(hunt, hunt->space->good, good, ANSWER_GOOD);
+		add_step(hunt, hunt->space->bad, bad, ANSWER_BAD);
 		err = search_culprit(hunt);
 	}
 	if (err != -ETIME)

@@ -65,15 +65,23 @@ static int boot_for_fault(struct judge *judge, const char *point, uint32_t boots
 	return err;
 }
 
+/* A hang takes long, so the first round has only as many boots as one fault needs. */
+static uint32_t first_boots_for_fault(const struct judge *judge, double risk)
+{
+	const uint32_t needed = clean_boots_needed(judge, risk);
+	const uint32_t one = (uint32_t)lround((judge->faults + judge->clean) / judge->faults);
+
+	return judge->at_once ? needed : MIN(one, needed);
+}
+
 static int judge_fault(struct judge *judge, const char *point, double risk, enum answer *answer,
 		       char **note)
 {
 	const uint32_t needed = clean_boots_needed(judge, risk);
-	uint32_t boots = (uint32_t)lround((judge->faults + judge->clean) / judge->faults);
+	uint32_t boots = first_boots_for_fault(judge, risk);
 	struct trial sum = { 0 };
 	int err = 0;
 
-	/* A hang takes long, so the first round has only as many boots as one fault needs. */
 	for (; !err && !sum.faults && !sum.obstacle && sum.clean < needed; boots *= 2)
 		err = boot_for_fault(judge, point, MIN(boots, needed - sum.clean), &sum);
 	*answer = sum.faults ? ANSWER_BAD : sum.obstacle ? ANSWER_SKIP : ANSWER_GOOD;
@@ -87,6 +95,12 @@ static int judge_fault(struct judge *judge, const char *point, double risk, enum
 	return err;
 }
 
+/* The loader gives up on a kernel that has died twice, and a third fault would cost a round. */
+static bool shows_its_rate(const struct judge *judge, const struct trial *bad)
+{
+	return bad->faults >= ENOUGH_FAULTS - (judge->at_once && !bad->clean ? 1U : 0U);
+}
+
 static int judge_faulty_ends(struct judge *judge, const struct space *space, char **problem)
 {
 	auto_trial struct trial good = { 0 }, bad = { 0 };
@@ -95,7 +109,7 @@ static int judge_faulty_ends(struct judge *judge, const struct space *space, cha
 	int err = boot_for_fault(judge, space->good, 2, &good);
 
 	while (!err && !good.faults && !good.obstacle && !bad.obstacle &&
-	       bad.faults < ENOUGH_FAULTS && bad.faults + bad.clean < MOST_BOOTS / 2)
+	       !shows_its_rate(judge, &bad) && bad.faults + bad.clean < MOST_BOOTS / 2)
 		err = boot_for_fault(judge, space->bad, MAX(ENOUGH_FAULTS - bad.faults, bad.clean),
 				     &bad);
 	judge->faults = bad.faults;
@@ -192,6 +206,15 @@ static int judge_measured_ends(struct judge *judge, const struct space *space, c
 	return err;
 }
 
+/* At once, it is as many as are expected to give twice the odds that an answer needs. */
+static uint32_t first_boots_for_metric(const struct judge *judge, double risk)
+{
+	const double least = judge->exact ? 1 : 2;
+	const double enough = -8 * log(risk) * variance_of(judge) / pow(judge->ends.value, 2);
+
+	return (uint32_t)(judge->at_once ? fmin(fmax(ceil(enough), least), MOST_BOOTS / 2) : least);
+}
+
 static int judge_metric(struct judge *judge, const struct space *space, const char *point,
 			double risk, enum answer *answer, char **note)
 {
@@ -203,7 +226,7 @@ static int judge_metric(struct judge *judge, const struct space *space, const ch
 	while (!err && !difference.obstacle && fabs(odds) < -log(risk) &&
 	       difference.boots < MOST_BOOTS) {
 		err = boot_for_metric(judge, point, space->good,
-				      MAX(judge->exact ? 1U : 2U, difference.boots), &difference);
+				      MAX(first_boots_for_metric(judge, risk), difference.boots), &difference);
 		odds = size * (difference.sum - difference.weight * size / 2) / variance_of(judge);
 	}
 	*note = difference.obstacle;
@@ -217,6 +240,15 @@ static int judge_metric(struct judge *judge, const struct space *space, const ch
 int judge_ends(struct judge *judge, const struct space *space, char **problem)
 {
 	return (judge->of_metric ? judge_measured_ends : judge_faulty_ends)(judge, space, problem);
+}
+
+uint32_t judge_first_boots(const struct judge *judge, bool strict)
+{
+	const double risk = strict ? STRICT_RISK : STEP_RISK;
+
+	if (judge->of_metric)
+		return first_boots_for_metric(judge, risk);
+	return judge->faults > 0 ? first_boots_for_fault(judge, risk) : ENOUGH_FAULTS;
 }
 
 int judge_point(struct judge *judge, const struct space *space, const char *point, bool strict,

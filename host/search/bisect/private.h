@@ -5,6 +5,9 @@
 
 #include <regex.h>
 
+/* How much of a commit's hash names it. */
+#define NAME_LENGTH 12
+
 enum answer {
 	ANSWER_GOOD,
 	ANSWER_BAD,
@@ -85,7 +88,8 @@ struct trial {
 
 struct judge {
 	bool of_metric;
-	bool exact; /* the boots are counted */
+	bool exact;   /* the boots are counted */
+	bool at_once; /* a round costs more than boots do, so it asks for all that it may need */
 	double least_noise;
 	/* Boots the point, and between its boots the anchor if there is one. -ETIME is no error. */
 	int (*boot)(struct judge *judge, const char *point, const char *anchor, uint32_t boots,
@@ -99,6 +103,8 @@ struct judge {
 
 /* *problem, in new memory, says why the ends can't be bisected. */
 int judge_ends(struct judge *judge, const struct space *space, char **problem);
+/* The boots that judge_point() asks for first. Before judge_ends(), those for each end. */
+uint32_t judge_first_boots(const struct judge *judge, bool strict);
 /* *note, in new memory, says why it is a skip. A strict answer is wrong ten times less often. */
 int judge_point(struct judge *judge, const struct space *space, const char *point, bool strict,
 		enum answer *answer, char **note);
@@ -114,6 +120,7 @@ int judge_change(struct judge *judge, const char *from, const char *to, struct e
 
 struct bisect_step {
 	char *point, *note;
+	const char *code; /* see struct hunt */
 	enum answer answer;
 	bool confirms;	/* it asks again, or asks a parent, once one suspect is left */
 	bool withdrawn; /* a later answer contradicts it */
@@ -124,6 +131,12 @@ struct hunt {
 	struct judge *judge;
 	/* Optional: is told of each point before it is tried. */
 	void (*announce)(struct hunt *hunt, const char *point, size_t suspects);
+	/* Optional: gives a name that only points with the same kernel share, or NULL. */
+	int (*find_code)(struct hunt *hunt, const char *point, const char **code);
+	/* Optional, both: for how many steps from that point on one round should boot, */
+	uint32_t (*choose_depth)(struct hunt *hunt, const char *point);
+	/* and the points that those steps may ask for, that one first. */
+	int (*expect)(struct hunt *hunt, const struct strlist *points, uint32_t boots);
 
 	ARRAY_OF(struct bisect_step) steps;
 	struct strlist suspects;
@@ -171,11 +184,22 @@ void faults_free(struct faults *faults);
  * The hunt, with real builds and boots.
  */
 
+#define IDLE_TEST "idle"
+
+/* The last round, which may hold the boots of points that the judge has yet to ask for. */
+struct stock {
+	struct measured measured;
+	struct strlist points; /* by variant; "" for the anchor, and once it has been taken */
+	char *anchor;
+};
+
 struct bisection {
 	struct judge judge;
 	struct hunt hunt;
 	struct rounds rounds;
 	struct faults faults;
+	struct stock stock;
+	json_t *built; /* by point: its "id" or its "obstacle" */
 	const char *test;
 	char *metric; /* that the test stands for, once it is known */
 	bool share, higher_is_better;
@@ -189,6 +213,22 @@ struct bisection {
 	enum answer revert;
 	char *revert_note;
 };
+
+/*
+ * points.c
+ *
+ * Building and booting points.
+ */
+
+/* Adds the variant of that point; with undo, of the bad end without it. */
+int points_add(const struct bisection *bisection, const char *point, bool undo, struct sweep *part);
+/* For struct judge and struct hunt. */
+int points_boot(struct judge *judge, const char *point, const char *anchor, uint32_t boots,
+		struct trial *trial);
+int points_find_code(struct hunt *hunt, const char *point, const char **code);
+uint32_t points_choose_depth(struct hunt *hunt, const char *point);
+int points_expect(struct hunt *hunt, const struct strlist *points, uint32_t boots);
+void stock_free(struct stock *stock);
 
 /*
  * views.c

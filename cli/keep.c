@@ -6,6 +6,7 @@ static enum exit_status keep_main(const struct command *command, int argc, char 
 {
 	auto_strlist struct strlist operands = { 0 }, files = { 0 };
 	struct keep_request request = { 0 };
+	const char *install = NULL;
 	bool json = false;
 	const struct command_option table[] = {
 		{ "variant", 0, "NAME", "the variant to keep; a search names its winner best",
@@ -14,6 +15,8 @@ static enum exit_status keep_main(const struct command *command, int argc, char 
 		  .value = &request.folder },
 		{ "sweep", 0, "FILE", "the sweep file (default: the one that SOURCE was run from)",
 		  .value = &request.sweep },
+		{ "package", 0, "KIND", "deb, rpm, arch or tar (default: what this system installs)",
+		  .value = &request.package },
 		{ "json", 0, NULL, "list the files as JSON", .flag = &json },
 		{ 0 },
 	};
@@ -24,7 +27,7 @@ static enum exit_status keep_main(const struct command *command, int argc, char 
 		fail("keep needs --variant NAME and -o DIR");
 		return EXIT_ERROR;
 	}
-	if (keep_variant(&request, &files))
+	if (keep_variant(&request, &files, &install))
 		return EXIT_ERROR;
 	if (json) {
 		json_print(stdout, json_pack("{so}", "files", json_texts(&files)));
@@ -34,6 +37,8 @@ static enum exit_status keep_main(const struct command *command, int argc, char 
 		      "These files have the hash of what was measured as %s:", request.variant);
 	for (size_t i = 0; i < files.count; i++)
 		print_wrapped("", 2, "%s", files.items[i]);
+	if (install)
+		print_wrapped("", 0, "To install the kernel, run \"sudo %s %s\".", install, files.items[0]);
 	return EXIT_WELL;
 }
 

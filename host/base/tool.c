@@ -10,9 +10,11 @@ static const char *package_of(const char *program)
 {
 	static const char *const packages[][2] = {
 		{ "depmod", "kmod" },
+		{ "dpkg-deb", "dpkg" },
 		{ "grub-mkimage", "grub-common" },
 		{ "mcopy", "mtools" },
 		{ "mkfs.fat", "dosfstools" },
+		{ "rpmbuild", "rpm-build" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(packages); i++)

@@ -122,7 +122,8 @@ void service_print_status(const json_t *status);
 struct keep_request {
 	const char *source, *variant, *folder;
 	const char *sweep; /* its file; NULL for the one that the source was run from */
+	const char *package; /* its kind; NULL for the one that this system installs */
 };
 
-/* Adds the paths of the files that it wrote. */
-int keep_variant(const struct keep_request *request, struct strlist *files);
+/* Adds the paths of its files, the package first, and gives the command to install that, or NULL. */
+int keep_variant(const struct keep_request *request, struct strlist *files, const char **install);

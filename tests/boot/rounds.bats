@@ -24,11 +24,14 @@ boots() { jq -r '.metrics[] | select(.name == "syscall") | [.variants[] | "\(.na
 	cmp first.img out/disk.img
 	bootvet explain out --variant b >/dev/null
 
-	run -0 bootvet keep out --variant b -o kept --json
+	run -0 bootvet keep out --variant b -o kept --package tar --json
 	holds "$output" kept/kernel.tar.gz
 	same 'one two="x ;y"' "$(cat kept/cmdline)"
 	grep -x 'w /proc/sys/vm/swappiness - - - - 7' kept/tunes.conf
 	tar -xOf kept/kernel.tar.gz --wildcards 'boot/vmlinuz-*' | cmp - own
+	bootvet keep out --variant b -o arch --package arch
+	tar -xOf arch/kernel.pkg.tar.zst --wildcards 'usr/lib/modules/*/vmlinuz' | cmp - own
+	run -2 bootvet keep out --variant b -o other --package msi
 	run -2 bootvet keep out --variant b -o kept
 	holds "$output" 'is no empty folder'
 

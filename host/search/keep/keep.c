@@ -3,7 +3,6 @@
 
 #include <strings.h>
 
-#define PACKAGE_NAME "kernel.tar.gz"
 #define SWEEP_NAME "kept.ini"
 
 struct keeping {
@@ -14,6 +13,7 @@ struct keeping {
 	const char *name, *id;
 	const struct sweep *sweep;
 	const struct candidate *candidate;
+	const struct package_kind *kind;
 };
 
 static bool has_run(const struct results *results, uint32_t variant)
@@ -150,7 +150,7 @@ static char *describe_sweep(const struct keeping *keeping)
 		if (streq(value->key, "work") || streq(value->key, "runs") ||
 		    streq(value->key, "jobs"))
 			add_key(&text, value->key, value->value);
-	xappend(&text, "\n[variant kept]\nkernel = " PACKAGE_NAME "\n%s",
+	xappend(&text, "\n[variant kept]\nkernel = kernel.%s\n%s", keeping->kind->ending,
 		keeping->candidate->module_files.count ? "" : "modules = none\n");
 	for (const struct sweep_value *value = variant->section.values;
 	     value < variant->section.values + variant->section.count; value++)
@@ -171,9 +171,10 @@ static int write_files(const struct keeping *keeping)
 	auto_free char *cmdline = xasprintf("%s\n", candidate->variant->keys.cmdline);
 	auto_free char *flags = describe_build(candidate), *sweep = describe_sweep(keeping);
 	auto_free char *tunes = tunes_as_tmpfiles(candidate->variant);
+	auto_free char *package = xasprintf("kernel.%s", keeping->kind->ending);
 
 	if (make_folders(keeping->request->folder) ||
-	    package_write(candidate, path_of(keeping, PACKAGE_NAME)) ||
+	    package_write(keeping->kind, candidate, path_of(keeping, package)) ||
 	    put(keeping, "config", candidate->config) || put(keeping, "flags", flags) ||
 	    put(keeping, "cmdline", cmdline) || put(keeping, "tunes.conf", tunes))
 		return failure();
@@ -219,20 +220,21 @@ static int read_sweep(const struct keep_request *request, struct sweep *sweep)
 	return sweep_read(path, sweep);
 }
 
-int keep_variant(const struct keep_request *request, struct strlist *files)
+int keep_variant(const struct keep_request *request, struct strlist *files, const char **install)
 {
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	auto_sweep struct sweep sweep = { 0 }, part = { 0 };
-	struct keeping keeping = { request, files, .sweep = &sweep };
+	struct keeping keeping = { request, files, .sweep = &sweep, .kind = package_kind_find(request->package) };
 	auto_strlist struct strlist sources = { 0 };
 	struct candidate *candidates = NULL;
 	int err;
 
 	xadd(&sources, request->source);
-	if (check_folder(request->folder) || machine_read_sources(&sources, &list) ||
+	if (!keeping.kind || check_folder(request->folder) || machine_read_sources(&sources, &list) ||
 	    find_measured(&keeping, &list) || read_sweep(request, &sweep) ||
 	    define_variant(&keeping, &part))
 		return failure();
+	*install = keeping.kind->install;
 	err = open_files(&keeping, &part, &candidates);
 	keeping.candidate = &candidates[1];
 	if (!err)

@@ -1,94 +1,126 @@
 #include "host/search/keep/private.h"
 #include "lib/io.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include <ctype.h>
+#include <sys/stat.h>
 #include <time.h>
 
-#define LARGEST_FILE (2 * GIB)
+/* Those that are safe in a script, and in the name of a package. */
+#define RELEASE_CHARACTERS KCONFIG_NAME_CHARACTERS ".+-~"
 
-static void free_writer(struct archive *const *archive)
+static void list_own_families(struct strlist *families)
 {
-	archive_write_free(*archive);
+	auto_strlist struct strlist lines = { 0 };
+	auto_free char *text = NULL;
+
+	if (!read_file("/etc/os-release", MIB, &text, NULL))
+		xsplit(&lines, text, "\n");
+	for (size_t i = 0; i < lines.count; i++)
+		if (starts_with(lines.items[i], "ID=") || starts_with(lines.items[i], "ID_LIKE="))
+			xsplit(families, strchr(lines.items[i], '='), "=\"' ");
 }
 
-static int refuse(struct archive *archive)
+const struct package_kind *package_kind_find(const char *name)
 {
-	const char *reason = archive_error_string(archive);
+	auto_strlist struct strlist own = { 0 };
+	const struct package_kind *kind = package_kinds;
 
-	return fail("can't write the package: %s", reason ? reason : "an unknown error");
+	list_own_families(&own);
+	for (; kind->families; kind++) {
+		auto_strlist struct strlist families = { 0 };
+
+		xsplit(&families, kind->families, " ");
+		for (size_t i = 0; i < families.count; i++)
+			if (name ? streq(name, kind->name) : strlist_has(&own, families.items[i]))
+				return kind;
+	}
+	if (!name || streq(name, kind->name))
+		return kind;
+	fail("--package is \"%s\"; choose deb, rpm, arch or tar", name);
+	return NULL;
 }
 
-/* It holds no folders: unpacking "lib/" would replace the link that most systems have there. */
-static int add_data(struct archive *archive, const char *name, const char *data, size_t size)
+static int copy_module_file(const struct candidate *candidate, const char *path, const char *folder)
 {
-	struct archive_entry *entry = archive_entry_new();
-	int status;
+	auto_free char *copy = xasprintf("%s/%s", folder, path + strlen(candidate->modules));
 
-	archive_entry_set_pathname(entry, name);
-	archive_entry_set_mode(entry, AE_IFREG | 0644);
-	archive_entry_set_size(entry, (la_int64_t)size);
-	archive_entry_set_mtime(entry, time(NULL), 0);
-	status = archive_write_header(archive, entry);
-	archive_entry_free(entry);
-	return status || archive_write_data(archive, data, size) != (la_ssize_t)size
-		       ? refuse(archive)
-		       : 0;
-}
-
-static int add_file(struct archive *archive, const char *name, const char *path)
-{
-	auto_free char *data = NULL;
-	size_t size = 0;
-	int err = read_file(path, LARGEST_FILE, &data, &size);
-
-	return err ? fail("can't read %s: %s", path, strerror(-err))
-		   : add_data(archive, name, data, size);
-}
-
-static int add_module_file(struct archive *archive, const struct candidate *candidate,
-			   const char *path)
-{
-	const char *below = path + strlen(candidate->modules);
-	auto_free char *name =
-		xasprintf("lib/modules/%s/%s", candidate->release, below + strspn(below, "/"));
-
-	return add_file(archive, name, path);
+	return copy_file(path, copy);
 }
 
 /* With the lists from which depmod makes its indexes. */
-static int add_modules(struct archive *archive, const struct candidate *candidate)
+static int copy_modules(const struct candidate *candidate, const char *folder)
 {
 	static const char *const lists[] = { "modules.order", "modules.builtin",
 					     "modules.builtin.modinfo" };
-	int err = 0;
+	int err = make_folders(folder);
 
 	for (size_t i = 0; i < candidate->module_files.count && !err; i++)
-		err = add_module_file(archive, candidate, candidate->module_files.items[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(lists) && !err; i++) {
+		err = copy_module_file(candidate, candidate->module_files.items[i], folder);
+	for (size_t i = 0; candidate->modules && i < ARRAY_SIZE(lists) && !err; i++) {
 		auto_free char *path = xasprintf("%s/%s", candidate->modules, lists[i]);
 
 		if (is_file(path))
-			err = add_module_file(archive, candidate, path);
+			err = copy_module_file(candidate, path, folder);
 	}
 	return err;
 }
 
-int package_write(const struct candidate *candidate, const char *path)
+static char *place_of(const struct package_kind *kind, const struct packing *packing,
+		      const char *file)
 {
-	CLEANUP(free_writer) struct archive *archive = archive_write_new();
-	const char *release = candidate->release ? candidate->release : "bootvet";
-	auto_free char *kernel = xasprintf("boot/vmlinuz-%s", release);
-	auto_free char *config = xasprintf("boot/config-%s", release);
+	if (kind->kernel_in_boot)
+		return xasprintf("%s/boot/%s-%s", packing->root, file, packing->release);
+	return xasprintf("%s/%s/%s/%s", packing->root, kind->modules, packing->release, file);
+}
+
+static int lay_out(const struct package_kind *kind, const struct packing *packing)
+{
+	const struct candidate *candidate = packing->candidate;
+	auto_free char *modules = xasprintf("%s/%s/%s", packing->root, kind->modules, packing->release);
+	auto_free char *kernel = place_of(kind, packing, "vmlinuz");
+	auto_free char *config = place_of(kind, packing, "config");
+
+	if (copy_modules(candidate, modules) || copy_file(candidate->kernel, kernel))
+		return failure();
+	return candidate->config ? put_text(config, candidate->config) : 0;
+}
+
+/* No distribution's kernel has such a name, so it replaces none. A later one has a higher version. */
+static void name_package(struct packing *packing)
+{
+	const time_t now = time(NULL);
+	char version[32];
+
+	packing->name = xasprintf("linux-bootvet-%s", packing->release);
+	for (char *letter = packing->name; *letter; letter++)
+		*letter = (char)(strchr("_~", *letter) ? '-' : tolower((unsigned char)*letter));
+	strftime(version, sizeof(version), "%Y%m%d.%H%M%S", gmtime(&now));
+	packing->version = xstrdup(version);
+}
+
+int package_write(const struct package_kind *kind, const struct candidate *candidate,
+		  const char *path)
+{
+	const char *release = candidate->release;
+	auto_temporary char *work = temporary_create();
+	struct packing packing = { candidate, release ? release : "bootvet", .work = work,
+				   .path = path };
+	mode_t mask;
 	int err;
 
-	if (archive_write_add_filter_gzip(archive) || archive_write_set_format_gnutar(archive) ||
-	    archive_write_open_filename(archive, path))
-		return refuse(archive);
-	err = add_file(archive, kernel, candidate->kernel);
-	if (!err && candidate->config)
-		err = add_data(archive, config, candidate->config, strlen(candidate->config));
-	if (!err && candidate->modules)
-		err = add_modules(archive, candidate);
-	return !err && archive_write_close(archive) ? refuse(archive) : err;
+	if (kind->families && (!release || release[strspn(release, RELEASE_CHARACTERS)]))
+		return fail("the kernel's release can't name a package; use --package tar");
+	if (!work)
+		return failure();
+	name_package(&packing);
+	packing.root = xasprintf("%s/root", work);
+	mask = umask(022);
+	err = lay_out(kind, &packing);
+	if (!err)
+		err = kind->write(&packing);
+	umask(mask);
+	free(packing.name);
+	free(packing.version);
+	free(packing.root);
+	return err;
 }

@@ -46,6 +46,21 @@ static int plan_variant(struct batch *batch, const struct sweep *sweep, uint32_t
 	return 0;
 }
 
+/* A variant's further layouts come right after it, while its objects are still there. */
+static int plan_with_layouts(struct batch *batch, const struct sweep *sweep, uint32_t index)
+{
+	const char *name = sweep->variants[index].name;
+	int err = stop_asked() ? -EINTR : plan_variant(batch, sweep, index);
+
+	for (uint32_t i = index + 1; i < sweep->variant_count && !err; i++) {
+		const char *original = variant_stands_for(&sweep->variants[i]);
+
+		if (original && streq(original, name))
+			err = plan_variant(batch, sweep, i);
+	}
+	return err;
+}
+
 /* Returns how many are left to build. */
 static size_t take_from_cache(const struct batch *batch)
 {
@@ -183,8 +198,8 @@ int batch_run(struct batch *batch, const struct sweep *sweep, struct batch_optio
 		.sources = xcalloc(sweep->variant_count, sizeof(*batch->sources)),
 	};
 	for (uint32_t i = 0; i < sweep->variant_count && !err; i++)
-		if (*sweep->variants[i].keys.source)
-			err = stop_asked() ? -EINTR : plan_variant(batch, sweep, i);
+		if (*sweep->variants[i].keys.source && !batch->of_variant[i])
+			err = plan_with_layouts(batch, sweep, i);
 	for (size_t i = 0; i < batch->source_count; i++) {
 		batch->sources[i].stepwise = options.stepwise;
 		batch->sources[i].lasting = options.stepwise || keeps_objects;

@@ -96,6 +96,7 @@ void source_free(struct source *source);
 
 struct toolchain {
 	char *cc; /* the command: "gcc", "clang-19" or a path */
+	char *ld;
 	bool clang;
 	char *version;	/* "gcc 12.2.0" */
 	char *identity; /* all that the compiler and the linker say of their versions */

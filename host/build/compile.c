@@ -13,19 +13,19 @@
 
 static int make_image(struct build *build)
 {
-	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED, ".version" };
+	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED, "vmlinux.o", ".version" };
 	const char *modules =
 		config_is_built_in(build->config, "CONFIG_MODULES") ? "modules" : NULL;
 	auto_free char *settled = NULL;
 	int err = make_folders(build->objects);
 
-	/* An earlier build may have left one that post_link has rewritten, and its own number. */
+	/* An earlier build may have left them rewritten or in another order, with its number. */
 	for (size_t i = 0; i < ARRAY_SIZE(linked); i++) {
 		auto_free char *path = xasprintf("%s/%s", build->objects, linked[i]);
 
 		unlink(path);
 	}
-	settled = err ? NULL : make_settle(build, build->config);
+	settled = err || layout_prepare(build) ? NULL : make_settle(build, build->config);
 	if (!settled)
 		return failure();
 	if (*build->variant->keys.post_link)
@@ -234,6 +234,8 @@ int build_compile(struct build *build)
 	}
 	if (!err)
 		err = confirm_config(build);
+	if (!err)
+		err = layout_confirm(build);
 	if (!err)
 		err = read_flags(build, &flags);
 	if (!err)

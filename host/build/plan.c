@@ -13,6 +13,7 @@
 
 /* Guesses: the CPU time for each option that is on, and how many the make targets turn on. */
 #define SECONDS_AN_OPTION 0.8
+#define SHARE_OF_LINKING 0.05
 #define TINY_OPTIONS 500
 #define USUAL_OPTIONS 1600
 #define ALL_OPTIONS 16000
@@ -211,7 +212,8 @@ double build_likely_seconds(const struct build *build)
 		: starts_with(target, "all") && !streq(target, "alldefconfig") ? ALL_OPTIONS
 									       : USUAL_OPTIONS;
 
-	return options * SECONDS_AN_OPTION / usable_cpus();
+	return options * SECONDS_AN_OPTION / usable_cpus() *
+	       (variant_stands_for(build->variant) ? SHARE_OF_LINKING : 1);
 }
 
 int build_plan(struct build *build)

@@ -203,6 +203,17 @@ struct job {
 int job_run(const struct job *job, char **problem);
 
 /*
+ * layout.c
+ *
+ * The key "layout". Both do nothing for the linker's own order.
+ */
+
+/* Once the folder of the objects is there. */
+int layout_prepare(struct build *build);
+/* Fails a linked build whose functions have not moved. */
+int layout_confirm(struct build *build);
+
+/*
  * loss.c
  *
  * Options that a build would lose though nobody asked for that (docs/build.md, "Lost options").

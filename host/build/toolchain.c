@@ -24,6 +24,7 @@ static int identify_llvm(struct toolchain *toolchain)
 	auto_free char *archiver = xasprintf("%sllvm-ar%s", folder, suffix);
 	int err = identify(toolchain, cc, "clang", suffix);
 
+	toolchain->ld = xstrdup(linker);
 	toolchain->llvm = xstrdup(*suffix ? suffix : *folder ? folder : "1");
 	if (!err)
 		err = identify(toolchain, linker, "lld", suffix);
@@ -34,7 +35,8 @@ static int identify_gnu(struct toolchain *toolchain)
 {
 	int err = identify(toolchain, toolchain->cc, basename(toolchain->cc), "");
 
-	return err ? err : identify(toolchain, "ld", "binutils", "");
+	toolchain->ld = xstrdup("ld");
+	return err ? err : identify(toolchain, toolchain->ld, "binutils", "");
 }
 
 void toolchain_list_releases(const char *program, struct strlist *paths)
@@ -142,6 +144,7 @@ char *toolchain_native(const struct toolchain *toolchain)
 void toolchain_free(struct toolchain *toolchain)
 {
 	free(toolchain->cc);
+	free(toolchain->ld);
 	free(toolchain->version);
 	free(toolchain->identity);
 	free(toolchain->llvm);

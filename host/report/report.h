@@ -130,6 +130,7 @@ struct study_boot {
 	uint32_t variant;
 	uint32_t sweep; /* counts the study's own sweeps */
 	uint32_t slot;	/* its place in time within the sweep, from 1 */
+	uint32_t layout; /* 0 for the linker's own order, and else below MOST_LAYOUTS */
 };
 
 struct run {
@@ -237,6 +238,7 @@ enum method {
 	METHOD_ROUNDS,	/* boot against boot */
 	METHOD_POOLED, /* with few boots: no variant is taken for quieter than all are on average */
 	METHOD_COUNTS,
+	METHOD_LAYOUTS, /* the mean of each layout is a sample */
 };
 
 /* Of some steady values. */

@@ -172,7 +172,7 @@ static void print_design(const struct sweep *sweep)
 {
 	if (sweep->factor_count)
 		print_wrapped("", 2, "and %u mixes of these factors:",
-			      sweep->variant_count - sweep->written_count);
+			      sweep->mix_count);
 	for (uint32_t i = 0; i < sweep->factor_count; i++) {
 		auto_strlist struct strlist lines = { 0 };
 
@@ -195,6 +195,9 @@ void preview_print_text(const struct preview *preview)
 	for (uint32_t i = 0; i < sweep->written_count; i++)
 		print_variant(preview, i);
 	print_design(sweep);
+	if (sweep->variant_count > sweep->written_count + sweep->mix_count)
+		print_wrapped("", 2, "and %u further layouts of the variants that are built",
+			      sweep->variant_count - sweep->written_count - sweep->mix_count);
 	for (size_t i = 0; i < preview->slots && i < SHOWN_SLOTS; i++)
 		xappend(&order, "%s%s", i ? ", " : "", sweep->variants[preview->order[i]].name);
 	putchar('\n');

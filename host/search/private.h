@@ -169,7 +169,7 @@ int request_of(const struct sweep *part, const struct qemu_options *options, cha
  */
 
 struct standing {
-	const char *name;
+	const char *name; /* of a further layout, that of its variant */
 	uint32_t boots, rounds; /* that were planned for it so far */
 	bool open;		/* its comparison with the baseline has no verdict */
 	bool chosen;

@@ -138,6 +138,13 @@ static int refuse_round(const struct running *running)
 		folder);
 }
 
+/* In any of its layouts. */
+static bool is_baseline(const struct running *running, uint32_t variant)
+{
+	return streq(running->standings[variant].name,
+		     running->standings[running->whole->plan.baseline].name);
+}
+
 static int boot_chosen(struct running *running, uint32_t boots)
 {
 	const struct sweep *sweep = running->rounds.sweep;
@@ -151,10 +158,11 @@ static int boot_chosen(struct running *running, uint32_t boots)
 	sweep_start_part(sweep, name, boots, &part);
 	sweep_add_variant(&part, &sweep->variants[baseline].section);
 	for (uint32_t i = 0; i < sweep->variant_count; i++) {
-		if (i == baseline || !running->standings[i].chosen)
+		if (i == baseline || (!running->standings[i].chosen && !is_baseline(running, i)))
 			continue;
 		sweep_add_variant(&part, &sweep->variants[i].section);
-		xappend(&names, "%s%s", names ? ", " : "", sweep->variants[i].name);
+		if (!variant_stands_for(&sweep->variants[i]))
+			xappend(&names, "%s%s", names ? ", " : "", sweep->variants[i].name);
 	}
 	progress("Round %zu: %u more boot%s of %s", running->sources.count + 1, boots,
 		 boots == 1 ? "" : "s", names ? names : part.variants[0].name);
@@ -232,7 +240,7 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	*boots = settle_next(report.comparisons, plan->boots, running->standings,
 			     plan->variant_count);
 	for (uint32_t i = 0; i < plan->variant_count; i++)
-		chosen += running->standings[i].chosen;
+		chosen += running->standings[i].chosen || (i != plan->baseline && is_baseline(running, i));
 	/* More rounds that can't be pooled with the first would settle nothing. */
 	if (!*boots || report.comparison_count > 1) {
 		*boots = 0;
@@ -283,7 +291,7 @@ static bool tell_of_open(const struct running *running)
 	auto_free char *names = NULL;
 
 	for (uint32_t i = 0; i < running->whole->plan.variant_count; i++)
-		if (running->standings[i].open)
+		if (running->standings[i].open && !variant_stands_for(&running->rounds.sweep->variants[i]))
 			xappend(&names, "%s%s", names ? ", " : "", running->standings[i].name);
 	if (names)
 		warn("not every comparison is settled; these are still open: %s", names);
@@ -317,8 +325,11 @@ enum exit_status rounds_run_sweep(const struct sweep *sweep, const struct rounds
 	bool open;
 	int err = rounds_open(&running.rounds, "run", sweep, options);
 
-	for (uint32_t i = 0; i < sweep->variant_count; i++)
-		standings[i].name = sweep->variants[i].name;
+	for (uint32_t i = 0; i < sweep->variant_count; i++) {
+		const char *original = variant_stands_for(&sweep->variants[i]);
+
+		standings[i].name = original ? original : sweep->variants[i].name;
+	}
 	if (!err && sweep->automatic)
 		err = start_automatic(&running.rounds, &first);
 	if (!err)

@@ -211,6 +211,7 @@ int sweep_resolve_factors(struct sweep *sweep)
 		err = check_factor(sweep, i);
 	for (size_t i = 1; i < count && !err; i++)
 		err = add_mix(sweep, mixes[i]);
+	sweep->mix_count = sweep->variant_count - sweep->written_count;
 	note_factors(sweep, 0, &sweep->variants[sweep->baseline].section);
 	if (!section_has(&sweep->section, "boots"))
 		section_set(&sweep->section, "boots", boots)->host_only = true;

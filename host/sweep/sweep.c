@@ -156,6 +156,9 @@ static void resolve_sweep(struct sweep *sweep)
 	sweep->automatic = !sweep->keys.boots;
 	if (sweep->automatic)
 		sweep->keys.boots = sweep->factor_count ? DESIGN_BOOTS : FIRST_BOOTS;
+	/* Each layout gets them, and what counts is the number of layouts. */
+	if (sweep->keys.layouts > 1 && (sweep->automatic || !section_has(&sweep->section, "boots")))
+		sweep->keys.boots = DESIGN_BOOTS;
 }
 
 /* Unless the sweep limits its boots itself, they have time for a load that needs more. */
@@ -208,6 +211,8 @@ int sweep_read(const char *path, struct sweep *sweep)
 		err = sweep_resolve_loads(sweep);
 	if (!err)
 		fill_all(sweep);
+	if (!err)
+		err = sweep_add_layouts(sweep, sweep->written_count);
 	message_place(NULL, 0);
 	if (err)
 		sweep_free(sweep);

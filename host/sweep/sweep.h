@@ -119,9 +119,12 @@ char *option_parse(const char *text);
 #define MOST_LOOKS 6
 /* Every boot of a design tells of every factor, so few of each mix will do. */
 #define DESIGN_BOOTS 2
+#define MOST_LAYOUTS 32
 /* Settings of the plan. The first is "a -b c" for a variant that has the factors a and c. */
 #define FACTORS_KEY "factors"
 #define LOOKS_KEY "rounds.looks"
+/* Of a further layout: "N NAME", its number and the variant that it stands for. */
+#define LAYOUT_KEY "layout.of"
 
 /* A key with its value as text, as the plan carries it. */
 struct sweep_value {
@@ -202,7 +205,8 @@ struct sweep {
 	bool automatic; /* "boots = auto"; keys.boots is then that of the first round */
 	struct sweep_section *factors;
 	uint32_t factor_count;
-	uint32_t written_count; /* of the variants; the rest are the design of the factors */
+	/* Of the variants. After those come the mixes of the factors, and then further layouts. */
+	uint32_t written_count, mix_count;
 };
 
 /* Says what is wrong, with the file and the line. Looks at no other file but recipes. */
@@ -247,6 +251,19 @@ size_t design_make(uint64_t factors, uint64_t mixes[MOST_MIXES]);
 void sweep_mix(const struct sweep *sweep, uint64_t mix, struct sweep_section *section);
 /* The mix that a value of FACTORS_KEY stands for. False if it names a factor that is not there. */
 bool sweep_find_mix(const struct sweep *sweep, const char *setting, uint64_t *mix);
+
+/*
+ * layouts.c
+ *
+ * With "layouts", a built variant is followed by variants that differ only in how they are linked.
+ */
+
+/* Adds those of the first so many variants, at the end. */
+int sweep_add_layouts(struct sweep *sweep, uint32_t count);
+/* The name in a value of LAYOUT_KEY, or NULL. Both arguments may be NULL. */
+const char *layout_parse(const char *setting, uint32_t *number);
+/* The name of the variant that it is a further layout of, or NULL. */
+const char *variant_stands_for(const struct variant *variant);
 
 /*
  * part.c

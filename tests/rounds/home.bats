@@ -68,7 +68,7 @@ ended_clean() {
 	same 3 "$(jq .rounds.finished out/status)"
 	# No slot was booted twice, and the report of this machine has them all.
 	same "$(jq .boots out/again)" "$(jq '.slots | length' out/report)"
-	same '' "$(grep -aoE '^[^ ]*bootvet.* begin ' console.log | sort | uniq -d)"
+	same '' "$(grep -aoE '@BV1 [0-9a-f]+ [0-9]+ 1 begin ' console.log | sort | uniq -d)"
 	came_home 4
 	[ ! -e out/cmdline-5 ]
 }

@@ -86,6 +86,16 @@ setup() {
 	same "$(commit_of hang)" "$(jq -r .first_bad out.json)"
 }
 
+@test "layouts of one kernel boot, hold the same functions in other places, and are one variant" {
+	sed -i -e '1a layouts = 3' -e '1a boots = 1' -e "\$a ref = first" s.ini
+	bootvet run s.ini -o layouts --memory 128 --json >out.json
+	same 'ok ok ok ok' "$(statuses out.json)"
+	same linux:4 "$(jq -r '.metrics[] | select(.name == "syscall") | .variants[] | "\(.name):\(.boots)"' out.json)"
+	bootvet build s.ini --json | jq -r '.variants[].vmlinux' >files
+	same 1 "$(while read -r file; do nm "$file" | cut -d ' ' -f 3 | grep __x64_sys_ | sort | cksum; done <files | sort -u | wc -l)"
+	same 3 "$(while read -r file; do nm -n "$file" | cut -d ' ' -f 3 | grep __x64_sys_ | cksum; done <files | sort -u | wc -l)"
+}
+
 @test "one symbol among more than a hundred is traced" {
 	echo 'ref = optional' >>s.ini
 	bootvet build s.ini --config-only --json >out.json

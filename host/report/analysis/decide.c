@@ -20,6 +20,7 @@ static const double shares[] = {
 	[METHOD_TRIMMED] = 0.25,
 	[METHOD_ROUNDS] = 0.25,
 	[METHOD_POOLED] = 0.25,
+	[METHOD_LAYOUTS] = 1,
 };
 
 const char *method_name(enum method method)
@@ -28,7 +29,8 @@ const char *method_name(enum method method)
 					     [METHOD_TRIMMED] = "trimmed",
 					     [METHOD_ROUNDS] = "rounds",
 					     [METHOD_POOLED] = "pooled",
-					     [METHOD_COUNTS] = "counts" };
+					     [METHOD_COUNTS] = "counts",
+[METHOD_LAYOUTS] = "layouts" };
 
 	return names[method];
 }
@@ -197,10 +199,14 @@ static void check_sweeps(const struct analysis *analysis, uint32_t a, uint32_t b
 
 struct decision decide(const struct analysis *analysis, uint32_t a, uint32_t b)
 {
-	struct decision decision = decide_in(analysis, a, b, ALL_SWEEPS);
+	const bool by_layouts = !analysis->metric->counted &&
+				(count_layouts(analysis, a) > 1 || count_layouts(analysis, b) > 1);
+	struct decision decision = by_layouts ? decision_at(analysis, contrast_of_layouts(analysis, a, b),
+							    share_of_pair(analysis, a, b))
+					      : decide_in(analysis, a, b, ALL_SWEEPS);
 
 	find_bounds(&decision, study_alpha(analysis->study));
-	if (analysis->study->sweeps.count > 1)
+	if (analysis->study->sweeps.count > 1 && !by_layouts)
 		check_sweeps(analysis, a, b, &decision);
 	return decision;
 }

@@ -197,6 +197,7 @@ static struct pair judge_pair(const struct analysis *analysis, uint32_t a, uint3
 	pair.sure = is_sure(analysis, decision);
 	pair.layout = metric_is_timed(analysis->metric) && !analysis->metric->counted &&
 		      separate_builds(analysis->study, a, b) &&
+		      (count_layouts(analysis, a) < 2 || count_layouts(analysis, b) < 2) &&
 		      fabs(pair.estimate.change) <= LAYOUT_PERCENT;
 	return pair;
 }
@@ -264,6 +265,7 @@ void compare_with_baseline(struct analysis *analysis, uint32_t variant)
 	versus->detectable = in_percent(analysis, baseline, fmax(reach, decision.reach));
 	/* More boots don't help with values that repeat. */
 	if (versus->pair.verdict == VERDICT_INCONCLUSIVE && !versus->pair.withheld &&
+	    (versus->pair.method != METHOD_LAYOUTS || boots_help_layouts(analysis, baseline, variant)) &&
 	    analysis_spread(analysis) > (analysis->metric->counted ? COUNT_FLOOR : 0))
 		versus->more_boots = boots_to_settle(analysis, group, &decision, error);
 }

@@ -127,6 +127,19 @@ struct contrast contrast_of(const struct analysis *analysis, enum method method,
 struct contrast contrast_in_rounds(const struct analysis *analysis, uint32_t a, uint32_t b);
 
 /*
+ * layouts.c
+ *
+ * Where a variant was linked in several orders, the luck of each is part of the noise.
+ */
+
+/* How many of its layouts have samples. */
+uint32_t count_layouts(const struct analysis *analysis, uint32_t variant);
+/* One of the two must have several layouts, and both two boots. */
+struct contrast contrast_of_layouts(const struct analysis *analysis, uint32_t a, uint32_t b);
+/* Whether more boots of the same layouts would narrow that contrast much. */
+bool boots_help_layouts(const struct analysis *analysis, uint32_t a, uint32_t b);
+
+/*
  * decide.c
  *
  * The test that decides, on the same scale.

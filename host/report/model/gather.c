@@ -24,6 +24,12 @@ static uint32_t add_variant(struct study *study, const char *name, struct study_
 	return place;
 }
 
+/* The variant that this one is a further layout of, or NULL. */
+static const char *original_of(const struct plan *plan, uint32_t index, uint32_t *layout)
+{
+	return layout_parse(plan_setting(plan, index, LAYOUT_KEY), layout);
+}
+
 void study_start(struct study *study, const struct outcome *outcome, uint32_t baseline)
 {
 	const struct plan *plan = &outcome->results->plan;
@@ -40,6 +46,8 @@ void study_start(struct study *study, const struct outcome *outcome, uint32_t ba
 	for (uint32_t i = 0; i < plan->variant_count; i++) {
 		struct study_variant variant;
 
+		if (i > baseline && original_of(plan, i, NULL))
+			continue;
 		describe_variant(outcome->results, i, &variant);
 		add_exposure(outcome->results, i, &variant);
 		add_variant(study, plan->variants[i].name, &variant);
@@ -108,6 +116,18 @@ static uint32_t place_variant(struct study *study, const struct outcome *outcome
 	}
 }
 
+/* A further layout has the place of its variant, which comes before it or in an earlier sweep. */
+static uint32_t place_layout(const struct study *study, const struct plan *plan, uint32_t index,
+			     const uint32_t *places)
+{
+	const char *original = original_of(plan, index, NULL);
+
+	for (uint32_t i = 0; original && i < index; i++)
+		if (streq(plan->variants[i].name, original))
+			return places[i];
+	return original ? index_find(&study->variant_index, original) : NOWHERE;
+}
+
 /* For each of the plan's variants, its place in the study. */
 static uint32_t *place_variants(struct study *study, const struct outcome *outcome)
 {
@@ -119,8 +139,11 @@ static uint32_t *place_variants(struct study *study, const struct outcome *outco
 	study->baselines =
 		array_grow(study->baselines, study->sweeps.count, sizeof(*study->baselines));
 	describe_variant(outcome->results, baseline, &study->baselines[study->sweeps.count]);
-	for (uint32_t i = 0; i < plan->variant_count; i++)
-		places[i] = i == baseline ? study->baseline : place_variant(study, outcome, i);
+	for (uint32_t i = 0; i < plan->variant_count; i++) {
+		places[i] = i == baseline ? study->baseline : place_layout(study, plan, i, places);
+		if (places[i] == NOWHERE)
+			places[i] = place_variant(study, outcome, i);
+	}
 	for (uint32_t i = 0; i < plan->variant_count; i++)
 		for (uint32_t j = 0; plan->variants[i].from && j < plan->variant_count; j++)
 			if (streq(plan->variants[i].from, plan->variants[j].name))
@@ -214,15 +237,17 @@ void study_add_sweep(struct study *study, struct outcome *outcome)
 	outcome->places = place_variants(study, outcome);
 	for (size_t i = 0; i < outcome->results->slot_count; i++) {
 		const struct slot_outcome *slot = &outcome->slots[i];
+		uint32_t layout = 1;
 
 		if (!slot->slot->records.count)
 			continue;
+		original_of(&outcome->results->plan, slot->slot->variant, &layout);
 		unfinished +=
 			slot->slot->status != SLOT_OK && !slot->excluded && has_finished_step(slot);
 		add_slot(study, slot,
 			 (struct study_boot){ .variant = outcome->places[slot->slot->variant],
 					      .sweep = (uint32_t)study->sweeps.count,
-					      .slot = slot->slot->number });
+					      .slot = slot->slot->number, .layout = layout - 1 });
 	}
 	if (unfinished)
 		xaddf(&study->notes,

@@ -87,7 +87,7 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 {
 	const struct study *study = &comparison->study;
 	const struct analysis *analysis;
-	bool layout = false, small = false, trimmed = false;
+	bool layout = false, small = false, trimmed = false, layouts = false;
 
 	if (!comparison->tested)
 		return;
@@ -96,6 +96,7 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 			const struct pair *pair = &analysis->groups[j].versus.pair;
 
 			layout |= pair->layout;
+			layouts |= pair->method == METHOD_LAYOUTS;
 			trimmed |= analysis->groups[j].has_outlier &&
 				   pair->method == METHOD_TRIMMED &&
 				   pair->verdict != VERDICT_INCONCLUSIVE;
@@ -110,6 +111,9 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 		      "A verdict is about these two binaries. Between separate builds, the luck of "
 		      "code layout alone can make a change of up to %g%%.",
 		      LAYOUT_PERCENT);
+	if (layouts)
+		xadd(notes, "Built variants were linked in several orders, and their intervals include "
+			    "the luck of those. More layouts narrow them more than more boots do.");
 	if (trimmed)
 		xadd(notes,
 		     "Some changes leave out each variant's highest and lowest boots, because "

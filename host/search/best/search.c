@@ -131,6 +131,42 @@ static int check_baseline(const struct search *search, const struct measured *me
 		    reason ? reason : "its slots were stopped");
 }
 
+/* Layouts tell nothing of counts, nor of two mixes that boot the same kernel. */
+static uint32_t layouts_for(const struct search *search, const struct mix_round *round)
+{
+	const struct sweep *sweep = search->rounds.sweep;
+
+	for (uint32_t i = 0; i < sweep->factor_count; i++)
+		for (size_t j = 0; j < sweep->factors[i].count; j++)
+			if (round->stage == STAGE_CONFIRM && !search->strategy.exact &&
+			    round->mixes[1] & FACTOR_BIT(i) && is_build_key(sweep->factors[i].values[j].key))
+				return sweep->keys.layouts;
+	return 1;
+}
+
+/* The boots of a mix in one layout share its luck, so their mean is one observation. */
+static void join_layouts(struct strategy *strategy, size_t first)
+{
+	struct mix_boot *seen = strategy->seen.items;
+	size_t kept = first;
+
+	for (size_t i = first; i < strategy->seen.count; i++) {
+		struct mix_boot *same = seen + first;
+
+		while (same < seen + kept && (same->failure || seen[i].failure || same->variant != seen[i].variant))
+			same++;
+		if (same == seen + kept) {
+			seen[kept++] = seen[i];
+			continue;
+		}
+		same->joined++;
+		same->slot = (same->slot * same->joined + seen[i].slot) / (same->joined + 1);
+		for (size_t j = 0; j < ARRAY_SIZE(same->costs); j++)
+			same->costs[j] += (seen[i].costs[j] - same->costs[j]) / (same->joined + 1);
+	}
+	strategy->seen.count = kept;
+}
+
 static int boot_mixes(struct strategy *strategy, const struct mix_round *round, uint32_t number)
 {
 	static const char *const names[] = { [STAGE_SCREEN] = "screening",
@@ -141,9 +177,11 @@ static int boot_mixes(struct strategy *strategy, const struct mix_round *round, 
 	auto_free char *name = xasprintf("%s-%u", names[round->stage], number + 1);
 	auto_sweep struct sweep part = { 0 };
 	CLEANUP(measured_free) struct measured measured = { 0 };
+	const uint32_t layouts = layouts_for(search, round);
+	const size_t first = strategy->seen.count;
 	int err;
 
-	sweep_start_part(sweep, name, round->boots, &part);
+	sweep_start_part(sweep, name, (round->boots + layouts - 1) / layouts, &part);
 	for (size_t i = 0; i < round->count; i++) {
 		CLEANUP(section_free) struct sweep_section section = { 0 };
 
@@ -154,7 +192,9 @@ static int boot_mixes(struct strategy *strategy, const struct mix_round *round, 
 		}
 		sweep_add_variant(&part, &section);
 	}
-	err = measure_round(&search->rounds, &part, round->reserve, &measured);
+	err = layouts > 1 ? sweep_add_layouts(&part, part.variant_count) : 0;
+	if (!err)
+		err = measure_round(&search->rounds, &part, round->reserve, &measured);
 	if (!err)
 		err = check_baseline(search, &measured);
 	if (!err && !search->parts.count)
@@ -166,9 +206,11 @@ static int boot_mixes(struct strategy *strategy, const struct mix_round *round, 
 		const struct slot_outcome *slot = &measured.outcome->slots[i];
 
 		take_slot(search, &measured, slot,
-			  (struct mix_boot){ round->mixes[slot->slot->variant], number,
-					     .slot = slot->slot->number });
+			  (struct mix_boot){ round->mixes[measured.outcome->places[slot->slot->variant]], number,
+					     slot->slot->number, .variant = slot->slot->variant });
 	}
+	if (part.variant_count > round->count)
+		join_layouts(strategy, first);
 	if (round->stage == STAGE_CONFIRM)
 		find_prices(sweep, round->mixes[1], &measured.comparison->study.variants[0],
 			    &measured.comparison->study.variants[1], &search->prices);
@@ -258,7 +300,7 @@ enum exit_status search_run(const struct sweep *sweep, const struct rounds_optio
 	search.strategy.exact = search.rounds.counts;
 	if (!err && search.rounds.by_hand && !search.strategy.boots)
 		search.strategy.boots = rounds_fill_budget(
-			&search.rounds, sweep->variant_count - sweep->written_count + 1,
+			&search.rounds, sweep->mix_count + 1,
 			SCREENING_SHARE, DESIGN_BOOTS, MOST_SCREENING_BOOTS);
 	batch_keep_objects();
 	if (!err)

@@ -169,6 +169,9 @@ static int open_space(struct bisection *bisection, const struct bisect_request *
 			? xstrdup(bisection->rounds.options.folder)
 			: xasprintf("%s/%s", here, bisection->rounds.options.folder);
 
+	if (sweep->keys.layouts > 1)
+		return fail("a bisection boots each step as its tree links it; remove layouts from %s",
+			    sweep->path);
 	if (sweep->variant_count != 1 || !*sweep->variants[0].keys.source)
 		return fail(
 			"%s must have one variant, with \"source = TREE\", and no list or factor",

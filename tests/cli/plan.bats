@@ -62,6 +62,41 @@ differences() { jq -r --arg name "$1" '.variants[] | select(.name == $name) | .d
 	[ ! -e stick.img ] && [ ! -e out ]
 }
 
+@test "rounds take only the options of their place" {
+	sweep
+	run -2 bootvet search s.ini -o out --yes
+	holds "$output" 'go only with --install'
+	run -2 bootvet run s.ini -o out --pack --memory 128
+	holds "$output" 'no QEMU boots the rounds of --pack'
+	run -2 bootvet run s.ini --pack
+	holds "$output" 'needs -o DIR'
+}
+
+@test "layouts add variants that cost only a link, and need a source that can be linked so" {
+	sweep 'cmdline = x' '[variant b]' 'from = a' 'optimize = s'
+	plan
+	seconds=$(jq .build_seconds out.json)
+	sed -i '1a layouts = 3' s.ini
+	plan
+	same 'a b a~2 a~3 b~2 b~3 13 true' "$(jq -r "[.variants[].name, (.slots | length), .build_seconds < 1.2 * $seconds] | join(\" \")" out.json)"
+	build 1
+	same 'built built failed failed failed failed' "$(facts .status)"
+	holds "$(fact a~2 .reason)" 'its functions lie in the usual order'
+	same 'a a~2 a~3 b b~2 b~3' "$(sed -n 's/^Building \([^ ]*\).*/\1/p' messages | xargs)"
+	printf '%s\n' '[sweep]' 'layouts = 2' '[variant a]' "kernel = $GENERIC/bzImage" >s.ini
+	run -2 bootvet plan s.ini
+	holds "$output" 's.ini:2: layouts are linked from source'
+}
+
+@test "builds tell their cost first, share their objects, and leave none" {
+	printf 'bzImage: count\ncount:\n\t@echo >>$(O)/count && wc -l <$(O)/count >>%s\n' "$PWD/counts" >>linux/Makefile
+	sweep '[variant b]' 'optimize = s'
+	build 0
+	holds "$(head -n 1 messages)" '2 kernels are to be built. That takes roughly'
+	same '1 2' "$(xargs <counts)"
+	same '' "$(find cache -name count)"
+}
+
 @test "search and bisect refuse a question that they could not answer" {
 	sweep
 	run -2 bootvet search s.ini -o out

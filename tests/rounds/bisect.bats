@@ -53,12 +53,13 @@ answers() { jq -r '[.steps[].answer] | unique | join(" ")' out.json; }
 	git -C linux bisect start main a1 >/dev/null
 	before=$(snapshot linux)
 
-	stop_after 'Round 6 .*slot 1/' bootvet bisect s.ini -o out --memory 128 --good first --bad main
+	stop_after 'Round 4 .*slot 1/' bootvet bisect s.ini -o out --memory 128 --good first --bad main
 	rounds=$(snapshot out/round-2)
 	bisect 0 --good first --bad main
 	same "$(commit_of culprit)" "$(jq -r .first_bad out.json)"
 	same good "$(jq -r .revert out.json)"
 	same 'bad good skip' "$(answers)"
+	holds "$(jq -r '.steps[].reason' out.json)" 'not booted, since it builds the same kernel as'
 	same "$rounds" "$(snapshot out/round-2)"
 	same "$before" "$(snapshot linux)"
 

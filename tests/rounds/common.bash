@@ -34,3 +34,19 @@ stop_after() {
 	wait $pid || true
 	sleep 1
 }
+
+# Timings under emulation get no verdict, so this CPU does not tell that it is emulated.
+# shellcheck disable=SC2034,SC2054 # for the tests, and one word of QEMU's
+PLAIN_CPU=(-cpu qemu64,hypervisor=off)
+
+# write_nap_sweep KEY=VALUE...: s.ini, whose load the factor "brisk" makes four times as fast.
+write_nap_sweep() {
+	write_sweep s.ini boots=2 loads=nap idle.timers=off "$@" <<-EOF
+		[load nap]
+		command = grep -q brisk /proc/cmdline && sleep 0.2 || sleep 0.8
+		[variant base]
+		kernel = generic/bzImage
+		[factor brisk]
+		cmdline = brisk
+	EOF
+}

@@ -23,7 +23,7 @@ cut_power_at() {
 	rm -f monitor.in
 	mkfifo monitor.in
 	: >monitor.out
-	machine bios -monitor pipe:monitor 3>&- &
+	machine bios "${PLAIN_CPU[@]}" -monitor pipe:monitor 3>&- &
 	until tr -d '\0' 2>/dev/null <console.log | tr '\r\n' '  ' | grep -aqE "$1"; do
 		kill -0 $!
 		sleep 0.2
@@ -45,26 +45,18 @@ ended_clean() {
 }
 
 @test "a search of three rounds ends by itself, through a power cut in a slot and one at home" {
-	write_sweep s.ini boots=2 menu_wait=0 home_wait=0 idle.window=0.3 idle.settle=0.1 idle.timers=off \
-		search.goal=idle-wakeups <<-EOF
-			[variant base]
-			kernel = generic/bzImage
-			cmdline = nohz=off
-			[factor tickless]
-			cmdline = nohz=on
-			[factor fatal]
-			cmdline = rdinit=/absent
-		EOF
+	write_nap_sweep menu_wait=0 home_wait=0
+	printf '%s\n' '[factor fatal]' 'cmdline = rdinit=/absent' >>s.ini
 	echo search s.ini >words
 	new_home grub
 	rounds_kit unattended words
 	cut_power_at 'home: boot 2.* begin .*slot=3'
 	cut_power_at 'home: boot 3.*the next round is armed'
-	machine bios
+	machine bios "${PLAIN_CPU[@]}"
 	ended_clean
 	holds "$(cat out/install)" REBOOTS
-	holds "$(cat out/status-text)" 'The best mix is tickless.'
-	same 'tickless true 3' "$(jq -r '"\(.best[]) \(.confirmed) \(.rounds)"' out/again)"
+	holds "$(cat out/status-text)" 'The best mix is brisk.'
+	same 'brisk true 3' "$(jq -r '"\(.best[]) \(.confirmed) \(.rounds)"' out/again)"
 	same 3 "$(jq .rounds.finished out/status)"
 	# No slot was booted twice, and the report of this machine has them all.
 	same "$(jq .boots out/again)" "$(jq '.slots | length' out/report)"
@@ -143,4 +135,29 @@ stopped() {
 	same 'armed 11 waiting' "$(jq -r '"\(.state) \(.slot_count) \(.rounds.state)"' out/waiting)"
 	same '11 11' "$(jq -s -r 'map([.slots[] | select(.status == "ok")] | length) | join(" ")' out/answer out/report)"
 	diff out/before out/after
+}
+
+@test "each kind of package that keep writes boots, installs, and goes again without a trace" {
+	write_sweep s.ini <<<$'[variant a]\nkernel = generic/bzImage'
+	bootvet run s.ini -o first --memory 128 >/dev/null
+	for kind in deb rpm arch; do
+		bootvet keep first --variant a -o $kind --package $kind
+		echo 'idle.window = 0' >>$kind/kept.ini
+		sed -i '/^\[sweep\]/a boots = 1' $kind/kept.ini
+		same ok "$(bootvet run $kind/kept.ini -o $kind.out --memory 128 --json | statuses)"
+	done
+	new_quick_home grub
+	add_to_kit "$(command -v rpm)" "$(command -v pacman)"
+	cp -rL /usr/lib/rpm rpm-config
+	rounds_kit packages deb rpm arch rpm-config
+	machine bios
+	for kind in deb rpm arch; do
+		for check in '' -files -kernel; do ended $kind$check 0; done
+		diff out/before out/$kind-after
+	done
+	ended deb-entry 0
+	for kind in deb rpm; do
+		ended $kind-twin 1
+		holds "$(cat out/$kind-twin*)" 'is installed already'
+	done
 }

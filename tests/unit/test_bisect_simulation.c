@@ -14,6 +14,8 @@ struct world {
 	double rate;		  /* of the fault, in a bad point's boots */
 	bool gradual;		  /* the change builds up evenly over all commits */
 	long culprit, broken_from, broken_count;
+	long same_code; /* so many commits in a row build one kernel, but for the culprit */
+	bool at_home;
 	double boots;
 };
 
@@ -53,6 +55,15 @@ static int boot(struct judge *judge, const char *point, const char *anchor, uint
 	return 0;
 }
 
+static int find_code(struct hunt *hunt, const char *point, const char **code)
+{
+	const struct world *world = (struct world *)hunt->judge;
+	const long commit = strtol(point, NULL, 10), first = commit - commit % world->same_code;
+
+	*code = line.points.items[commit >= world->culprit && first < world->culprit ? world->culprit : first];
+	return 0;
+}
+
 static struct rates simulate(const char *title, struct world model, unsigned int count)
 {
 	struct rates rates = { 0, 0, 0, 0 };
@@ -63,8 +74,10 @@ static struct rates simulate(const char *title, struct world model, unsigned int
 		bool suspected;
 
 		world.judge = (struct judge){ .of_metric = model.deviation > 0,
+					      .at_once = model.at_home,
 					      .least_noise = 1e-4,
 					      .boot = boot };
+		hunt.find_code = model.same_code ? find_code : NULL;
 		world.noise = noise_from(seed * 7919 + 1);
 		world.culprit = 1 + nrand48(world.noise.state) % COMMITS;
 		if (!world.broken_from)
@@ -107,6 +120,27 @@ static void a_fault_is_found_that_shows_in_one_boot_of_three(void **state)
 	check_rates(simulate("every boot", (struct world){ .rate = 1 }, 20));
 }
 
+static void it_holds_where_a_step_gets_its_boots_at_once(void **state)
+{
+	const struct world slower = { .change = 1, .deviation = 0.3, .at_home = true };
+	const struct world flaky = { .rate = 1.0 / 3, .at_home = true };
+
+	(void)state;
+	check_rates(simulate("1% in 0.3% noise, at once", slower, BISECTIONS));
+	check_rates(simulate("one boot of three, at once", flaky, BISECTIONS));
+}
+
+static void commits_that_leave_the_kernel_as_it_is_cost_no_boot(void **state)
+{
+	const struct rates each = simulate("one boot of three", (struct world){ .rate = 1.0 / 3 }, 100);
+	const struct rates few = simulate("one boot of three, and one commit in 100 counts",
+					  (struct world){ .rate = 1.0 / 3, .same_code = 100 }, BISECTIONS);
+
+	(void)state;
+	check_rates(few);
+	assert_between(few.boots, 0, 0.85 * each.boots);
+}
+
 static void commits_that_do_not_build_are_passed_over(void **state)
 {
 	const struct world beside = { .rate = 1, .broken_count = 2 };
@@ -136,6 +170,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_small_regression_is_found_in_noise),
 		cmocka_unit_test(a_fault_is_found_that_shows_in_one_boot_of_three),
+		cmocka_unit_test(it_holds_where_a_step_gets_its_boots_at_once),
+		cmocka_unit_test(commits_that_leave_the_kernel_as_it_is_cost_no_boot),
 		cmocka_unit_test(commits_that_do_not_build_are_passed_over),
 		cmocka_unit_test(no_commit_is_named_where_none_is_to_blame),
 	};

@@ -8,6 +8,7 @@
 static const char *const expansions[][2] = {
 	{ "autofdo-train.ini", "train" },
 	{ "autofdo.ini", "thinlto autofdo" },
+	{ "best-config.ini", "base" },
 	{ "compilers.ini", "gcc clang thinlto" },
 	{ "cores.ini", "p-cores e-cores" },
 	{ "demo.ini", "6.12 6.12-cloud newest-cloud" },
@@ -17,6 +18,7 @@ static const char *const expansions[][2] = {
 	{ "idle-governors.ini", "menu teo" },
 	{ "idle-table.ini", "stock native-table" },
 	{ "isa.ini", "generic v2 v3 native" },
+	{ "low-idle.ini", "stock" },
 	{ "march.ini", "v3 for-haswell for-skylake for-alderlake for-znver3" },
 	{ "mitigations.ini", "default off no-pti no-spectre-v2 no-buffer-clearing" },
 	{ "optimize.ini", "O2 Os O3" },

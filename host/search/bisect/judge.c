@@ -59,8 +59,11 @@ static int boot_for_fault(struct judge *judge, const char *point, uint32_t boots
 
 	sum->faults += trial.faults;
 	sum->clean += trial.clean;
-	sum->obstacle = trial.obstacle;
-	if (!err && !trial.obstacle && !trial.faults && !trial.clean)
+	/* A power cut ends one boot like a death. Those that ran still tell of the fault. */
+	if (trial.clean)
+		free(trial.obstacle);
+	sum->obstacle = trial.clean ? NULL : trial.obstacle;
+	if (!err && !sum->obstacle && !trial.faults && !trial.clean)
 		sum->obstacle = xstrdup("none of its slots ran to its end");
 	return err;
 }

@@ -134,11 +134,12 @@ static void print_terms(FILE *out, const struct rounds *rounds, const struct rou
 			rounds->by_hand);
 	else
 		fprintf(out,
-			"Each time that the machine comes home, the service " UNIT_NAME " builds and\n"
-			"arms the next round as root, and REBOOTS after %u s or more. It does so for at\n"
-			"most %s. It stops and removes itself when someone logs in, even automatically,\n"
-			"on battery, when you stop a round, and on \"bootvet uninstall\".\n",
-			rounds->sweep->keys.home_wait, left);
+			"For up to %s, the machine REBOOTS BY ITSELF. Each time that it comes home, the\n"
+			"service " UNIT_NAME " builds and arms the next round as root.\n"
+			"It stops and removes itself when someone logs in, even automatically, and it\n"
+			"waits %u s for that. It also stops on battery, when you stop a round, and on\n"
+			"\"bootvet uninstall\".\n",
+			left, rounds->sweep->keys.home_wait);
 }
 
 static int agree(const struct rounds *rounds, const struct round *round)

@@ -1,7 +1,7 @@
 /* bootvet farm */
 #include "cli/farm-options.h"
 #include "host/base/base.h"
-#include "host/report/report.h"
+#include "host/search/search.h"
 
 static enum exit_status write_jobs(struct medium *medium, const struct farm_options *options)
 {
@@ -30,8 +30,12 @@ static enum exit_status farm(struct farm_options *options)
 
 	if (options->cancel)
 		return medium->kind->disarm(medium) ? EXIT_ERROR : EXIT_WELL;
-	if (sweep_read(options->operands.items[0], &sweep) ||
-	    medium_prepare(medium, &sweep, &bundle) || medium->kind->arm(medium, &bundle))
+	if (sweep_read(options->operands.items[0], &sweep))
+		return EXIT_ERROR;
+	if (sweep.automatic && !options->dry_run && !options->log)
+		return rounds_run_sweep(&sweep, &(struct rounds_options){ ROUNDS_IN_LAB, { .folder = options->output },
+									  .json = options->json, .farm = options });
+	if (medium_prepare(medium, &sweep, &bundle) || medium->kind->arm(medium, &bundle))
 		return EXIT_ERROR;
 	if (options->dry_run)
 		return write_jobs(medium, options);

@@ -23,18 +23,19 @@ static int prepare_tree(struct build *build)
 	return err;
 }
 
-/* Builds from the same tree and compiler share Kconfig's programs. */
+/* Builds from the same tree and compiler share Kconfig's programs, also as a tree moves. */
 static char *config_folder(const struct build *build)
 {
+	const bool moves = source_moves(build->source);
 	struct fingerprint place = { 0 };
 	auto_free char *id = NULL, *name = NULL;
 
 	fingerprint_add_text(&place, build->tree);
-	fingerprint_add_text(&place, build->source->stamp);
+	fingerprint_add_text(&place, moves ? "" : build->source->stamp);
 	fingerprint_add_text(&place, build->toolchain.identity);
 	id = fingerprint_text(&place);
 	name = xasprintf("kconfig/%s", id);
-	return build->patched ? xasprintf("%s/%s", build->work, name) : cache_path(name);
+	return build->patched && !moves ? xasprintf("%s/%s", build->work, name) : cache_path(name);
 }
 
 static void add_layers(const struct build *build, bool of_base, const struct layer *left_out,

@@ -91,6 +91,8 @@ struct round {
 	char *image; /* what is packed for another machine */
 	struct qemu_options options;
 	struct pack_options packing;
+	struct farm_options farm;
+	char *url;
 	struct medium *medium;
 	struct bundle bundle;
 	size_t builds;

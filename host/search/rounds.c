@@ -3,9 +3,11 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/param.h>
 
 static const char *const place_options[] = {
 	[ROUNDS_IN_QEMU] = "",
+	[ROUNDS_IN_LAB] = "in a lab",
 	[ROUNDS_AT_HOME] = "--install",
 	[ROUNDS_PACKED] = "--pack",
 };
@@ -72,6 +74,12 @@ static bool in_qemu(const struct rounds *rounds)
 	return rounds->asked->place == ROUNDS_IN_QEMU;
 }
 
+/* The command sees each round to its end. */
+static bool is_driven(const struct rounds *rounds)
+{
+	return in_qemu(rounds) || rounds->asked->place == ROUNDS_IN_LAB;
+}
+
 int rounds_open(struct rounds *rounds, const char *command, const struct sweep *sweep,
 		const struct rounds_options *options)
 {
@@ -80,7 +88,7 @@ int rounds_open(struct rounds *rounds, const char *command, const struct sweep *
 
 	*rounds = (struct rounds){ command, sweep, options, options->qemu, .outlook = NAN,
 				   .lock = -1 };
-	rounds->first_on_top = in_qemu(rounds) && streq(command, "run");
+	rounds->first_on_top = is_driven(rounds) && streq(command, "run");
 	rounds->budget = *budget	   ? duration_parse(budget)
 			 : in_qemu(rounds) ? INFINITY
 					   : duration_parse(USUAL_BUDGET);
@@ -97,7 +105,7 @@ int rounds_open(struct rounds *rounds, const char *command, const struct sweep *
 
 enum exit_status rounds_unanswered(const struct rounds *rounds, int err)
 {
-	if (err == -EINTR)
+	if (err == -EINTR && rounds->asked->place != ROUNDS_IN_LAB)
 		progress("Stopped. The same command resumes the %s.",
 			 streq(rounds->command, "run")	    ? "sweep"
 			 : streq(rounds->command, "bisect") ? "bisection"
@@ -132,6 +140,8 @@ char *round_source(const struct rounds *rounds, size_t index)
 	auto_free char *folder = round_folder(rounds, index),
 		       *disk = xasprintf("%s/disk.img", folder);
 
+	if (rounds->asked->place == ROUNDS_IN_LAB)
+		return xasprintf("%s/logs", folder);
 	if (rounds->asked->place == ROUNDS_PACKED)
 		return xstrdup(folder);
 	if (rounds->asked->place == ROUNDS_AT_HOME)
@@ -139,14 +149,35 @@ char *round_source(const struct rounds *rounds, size_t index)
 	return is_file(disk) ? xstrdup(disk) : xasprintf("%s/console.log", folder);
 }
 
+/* The URL is that of the first round's "files". Those of the others lie in folders beside it. */
+static struct medium *lab_medium(const struct farm_options *whole, struct round *round)
+{
+	const char *url = whole->settings.url;
+	const char *files = strstr(url + strlen(url) - MIN(strlen(url), strlen("/files/")), "/files");
+
+	if (!files || whole->choice.devices.count != 1 || whole->choice.types.count ||
+	    whole->choice.all_of.count) {
+		fail("rounds need one --device, and a --url that ends in /files");
+		return NULL;
+	}
+	round->farm = *whole;
+	round->farm.output = round->folder;
+	if (round->index)
+		round->farm.settings.url = round->url = xasprintf(
+			"%.*s/%s/files", (int)(files - url), url, basename(round->folder));
+	return lava_medium(&round->farm);
+}
+
 static void round_start(const struct rounds *rounds, size_t index, struct round *round)
 {
+	const struct rounds_options *asked = rounds->asked;
+
 	*round = (struct round){ index, round_folder(rounds, index), .options = rounds->options };
 	round->options.folder = round->folder;
-	round->medium = in_qemu(rounds) ? qemu_medium(&round->options)
-			: rounds->asked->place == ROUNDS_PACKED
-				? packed_round_medium(round)
-				: machine_medium(&rounds->asked->machine);
+	round->medium = asked->place == ROUNDS_IN_QEMU	 ? qemu_medium(&round->options)
+			: asked->place == ROUNDS_IN_LAB	 ? lab_medium(asked->farm, round)
+			: asked->place == ROUNDS_AT_HOME ? machine_medium(&asked->machine)
+							 : packed_round_medium(round);
 }
 
 int rounds_check_measure(struct rounds *rounds, bool needs_speed)
@@ -245,6 +276,7 @@ void round_free(struct round *round)
 	medium_free(&round->medium);
 	free(round->folder);
 	free(round->image);
+	free(round->url);
 }
 
 bool round_is_finished(const struct rounds *rounds, size_t index)
@@ -281,6 +313,15 @@ json_t *round_enter(struct rounds *rounds, const struct round *round, const char
 	return entry;
 }
 
+/* The medium has said why not. */
+static int check_lab_is_through(struct medium *medium)
+{
+	struct progress progress;
+	int err = medium->kind->progress(medium, &progress);
+
+	return err || progress.stage == PROGRESS_FINISHED ? err : -EINPROGRESS;
+}
+
 int round_boot(struct rounds *rounds, struct round *round, const char *request,
 	       struct results_list *results)
 {
@@ -289,7 +330,7 @@ int round_boot(struct rounds *rounds, struct round *round, const char *request,
 	json_t *entry;
 	int err;
 
-	if (!in_qemu(rounds)) {
+	if (!is_driven(rounds)) {
 		discard_if_forced(rounds);
 		return (rounds->asked->place == ROUNDS_PACKED ? packed_arm : home_arm)(rounds, round,
 										       request);
@@ -304,6 +345,8 @@ int round_boot(struct rounds *rounds, struct round *round, const char *request,
 	err = medium->kind->drive(medium, &round->bundle);
 	if (!err)
 		err = medium->kind->collect(medium, results);
+	if (!err && !in_qemu(rounds))
+		err = check_lab_is_through(medium);
 	add_to(entry, "boot_seconds", seconds_since(start));
 	json_object_set_new(entry, "finished", json_boolean(!err));
 	rounds_use(rounds, round->index);
@@ -360,6 +403,16 @@ double rounds_slots_left(const struct rounds *rounds, size_t builds)
 	return pace_of(rounds).boot_seconds > 0 ? left / rounds_slot_seconds(rounds) : INFINITY;
 }
 
+/* The pace changes with each round, so a refusal stands until the budget changes. */
+static bool is_refused(struct rounds *rounds, const char *request, bool fits)
+{
+	auto_free char *name = xasprintf("no room in %.0f s for %s", rounds->budget, request);
+
+	if (!fits)
+		rounds_recall(rounds, name, 1);
+	return json_object_get(json_object_get(rounds->journal, "choices"), name);
+}
+
 static size_t find_round(const struct rounds *rounds, const char *request)
 {
 	size_t index = 0;
@@ -390,7 +443,7 @@ int rounds_play(struct rounds *rounds, const struct sweep *part, size_t reserve,
 		return results_read_one(source, results);
 	}
 	if (index == json_array_size(rounds->entries) && rounds->used_count &&
-	    rounds_slots_left(rounds, builds) < (double)(slots + reserve))
+	    is_refused(rounds, request, rounds_slots_left(rounds, builds) >= (double)(slots + reserve)))
 		return -ETIME;
 	progress("Round %zu has %zu slot%s%s.", index + 1, slots, slots == 1 ? "" : "s",
 		 builds ? ", and kernels to build first" : "");
@@ -441,7 +494,7 @@ int rounds_build(struct rounds *rounds, const struct sweep *part, const char **i
 		json_object_set_new(builds, request, json_object());
 	entry = json_object_get(builds, request);
 	if ((lacking || !*text_in(entry, "id")) && !*text_in(entry, "failure")) {
-		if (lacking && rounds_slots_left(rounds, 1) < 1)
+		if (lacking && is_refused(rounds, request, rounds_slots_left(rounds, 1) >= 1))
 			return -ETIME;
 		err = build_and_enter(part, entry);
 		if (!err)

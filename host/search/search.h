@@ -31,12 +31,13 @@ void preview_free(struct preview *preview);
 /*
  * rounds.c
  *
- * Under QEMU a command boots round after round. Elsewhere it arms one round and ends. Once that has
+ * Under QEMU and in a lab, a command boots round after round. Elsewhere it arms one round and ends. Once that has
  * been booted, the same command takes its results and goes on.
  */
 
 enum rounds_place {
 	ROUNDS_IN_QEMU,
+	ROUNDS_IN_LAB,
 	ROUNDS_AT_HOME, /* on this machine */
 	ROUNDS_PACKED,	/* on another, from a disk image or a netboot folder */
 };
@@ -53,6 +54,8 @@ struct rounds_options {
 	struct qemu_options qemu;
 	struct bisect_request bisect;
 	bool json;
+
+	const struct farm_options *farm; /* for a lab */
 
 	/* These are for home. */
 	struct machine_options machine;

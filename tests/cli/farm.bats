@@ -386,3 +386,15 @@ refuses() {
 	refuses 'whose prompt gives ; a meaning' --device pc-2
 	run ! grep ^POST mock/requests
 }
+
+@test "boots = auto gives a new variant a round of its own, on one device" {
+	sed -i 's/^boots=1/boots=auto/' s.ini
+	serve
+	farm 2 --device a,b
+	holds "$stderr" 'rounds need one --device'
+	farm 3 --device a
+	printf '%s\n' '[variant new]' 'from = healthy' 'cmdline = x.new' >>s.ini
+	farm 3 --device a
+	same '18 2' "$(jq '.slots | length' r.json) $(echo mock/job-*.json | wc -w)"
+	grep -qr "$server/round-2/files/" out/round-2/jobs
+}

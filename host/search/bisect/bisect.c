@@ -72,21 +72,24 @@ static int tell_cost(struct bisection *bisection)
 	return 0;
 }
 
-/* The last round had the culprit against its parent. */
+/* The last round had the culprit against its parent. Not every metric has functions. */
 static int find_functions(struct bisection *bisection)
 {
-	const struct explain_request request = { bisection->source, .metric = bisection->metric };
+	const struct explain_request request = { .source = bisection->source };
+	const struct metric_costs *costs = NULL;
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	CLEANUP(explanation_free) struct explanation explanation = { 0 };
 
 	if (results_read_one(bisection->source, &list) || explain(&list, &request, &explanation))
 		return failure();
-	for (size_t i = 0; explanation.metric_count && i < explanation.metrics->function_count &&
-			   i < MOST_FUNCTIONS;
-	     i++) {
-		const struct function_cost *function = &explanation.metrics->functions[i];
+	for (size_t i = 0; i < explanation.metric_count; i++)
+		if (streq(explanation.metrics[i].name, bisection->metric))
+			costs = &explanation.metrics[i];
+	bisection->unit = costs ? xstrdup(explanation.unit) : NULL;
+	for (size_t i = 0; costs && i < costs->function_count && i < MOST_FUNCTIONS; i++) {
+		const struct function_cost *function = &costs->functions[i];
 
-		if (fabs(function_difference(function)) >= 0.005)
+		if (fabs(function_difference(function)) >= fmax(function->margin, 0.005))
 			xaddf(&bisection->functions, "%s %+.2f", function->name,
 			      function_difference(function));
 	}
@@ -128,7 +131,7 @@ static int study_culprit(struct bisection *bisection)
 	const char *culprit = bisection->hunt.suspects.items[0];
 	int err = keep_config(bisection, culprit);
 
-	if (!err && bisection->judge.of_metric && bisection->judge.exact)
+	if (!err && bisection->judge.of_metric)
 		err = find_functions(bisection);
 	return err ? err : try_revert(bisection, culprit);
 }
@@ -196,6 +199,7 @@ static void bisection_free(struct bisection *bisection)
 	json_decref(bisection->built);
 	rounds_close(&bisection->rounds);
 	free(bisection->metric);
+	free(bisection->unit);
 	free(bisection->machine);
 	free(bisection->source);
 	free(bisection->config);

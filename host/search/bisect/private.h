@@ -207,7 +207,8 @@ struct bisection {
 	size_t boots;
 
 	char *machine, *source;	  /* the latter of the last round */
-	struct strlist functions; /* where a counted change lies */
+	struct strlist functions; /* where the change lies */
+	char *unit;
 	char *config, *log;	  /* the paths of these files, or NULL */
 	bool reverted;		  /* that was tried, and gave this */
 	enum answer revert;

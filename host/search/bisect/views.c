@@ -66,7 +66,7 @@ static void print_evidence(const struct bisection *bisection)
 			    bisection->metric, of_ends,
 			    bisection->higher_is_better ? "more" : "less");
 	if (*functions)
-		print_field("where", "%s (instructions for one operation)", functions);
+		print_field("where", "%s (%s for one operation)", functions, bisection->unit);
 }
 
 static void print_revert(const struct bisection *bisection)

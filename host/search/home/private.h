@@ -11,13 +11,6 @@
 #define ANSWER_NAME "answer.txt"
 #define MESSAGES_NAME "messages.txt"
 
-static inline void json_release(json_t *const *value)
-{
-	json_decref(*value);
-}
-
-#define auto_json CLEANUP(json_release)
-
 /*
  * errand.c
  *

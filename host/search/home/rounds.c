@@ -65,7 +65,7 @@ static int take_off(struct medium *medium, const char *folder, const json_t *jou
 
 int home_collect(const char *folder)
 {
-	auto_json json_t *journal = journal_read(folder);
+	json_auto_t *journal = journal_read(folder);
 	auto_medium struct medium *medium = machine_medium(NULL);
 	auto_free char *saved = NULL, *whole = realpath(folder, NULL);
 	size_t index = 0;
@@ -90,7 +90,7 @@ int home_collect(const char *folder)
 /* A person's command. The service may be at work on the same rounds, or on others. */
 static int take_over(const struct rounds *rounds)
 {
-	auto_json json_t *errand = errand_read();
+	json_auto_t *errand = errand_read();
 	auto_free char *its = errand_path(errand, "folder");
 	auto_free char *ours = realpath(rounds->options.folder, NULL);
 	auto_close int lock = -1;
@@ -181,7 +181,7 @@ static int arm(struct rounds *rounds, struct round *round, const char *request)
 
 static int hand_over(const struct rounds *rounds)
 {
-	auto_json json_t *errand = errand_of(rounds);
+	json_auto_t *errand = errand_of(rounds);
 	int err = errand_set_state(errand, rounds->by_hand ? "waiting" : "running", rounds->by_hand);
 
 	if (!err && !rounds->by_hand)

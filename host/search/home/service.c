@@ -58,7 +58,7 @@ static bool goes_on(struct turn *turn)
 /* Gives the stage of the command's own round. Any other sweep is left alone. */
 static enum progress_stage look_at_round(struct turn *turn)
 {
-	auto_json json_t *journal = journal_read(turn->folder);
+	json_auto_t *journal = journal_read(turn->folder);
 	auto_medium struct medium *medium = machine_medium(NULL);
 	struct progress progress;
 	size_t index = 0;
@@ -121,7 +121,7 @@ static enum exit_status run_command(struct turn *turn, char **output)
 
 static void note_outlook(struct turn *turn)
 {
-	auto_json json_t *journal = journal_read(turn->folder);
+	json_auto_t *journal = journal_read(turn->folder);
 	const json_t *outlook = json_object_get(journal, "outlook");
 	const double now = (double)time(NULL);
 
@@ -245,7 +245,7 @@ int service_run(void)
 {
 	/* It is held to the end of the process, like the lock of the medium. */
 	const int lock = unit_is_there() ? unit_lock() : -ENOENT;
-	auto_json json_t *errand = errand_read();
+	json_auto_t *errand = errand_read();
 	auto_free char *folder = errand_path(errand, "folder");
 	struct turn turn = { errand, folder, .start = now_ns() };
 	struct process inhibitor;
@@ -269,7 +269,7 @@ int service_run(void)
 
 int service_remove(char **name, char **results)
 {
-	auto_json json_t *errand = errand_read();
+	json_auto_t *errand = errand_read();
 	auto_free char *folder = errand_path(errand, "folder");
 	auto_free char *first = numbered_folder(folder, 0);
 	auto_close int lock = -1;

@@ -39,10 +39,10 @@ static void add_times(json_t *status, const json_t *outlook, const struct progre
 
 json_t *service_status(const struct progress *progress)
 {
-	auto_json json_t *errand = errand_read();
+	json_auto_t *errand = errand_read();
 	auto_free char *folder = errand_path(errand, "folder"), *answer = NULL;
 	auto_free char *path = xasprintf("%s/" ANSWER_NAME, folder);
-	auto_json json_t *journal = errand ? journal_read(folder) : NULL;
+	json_auto_t *journal = errand ? journal_read(folder) : NULL;
 	const char *state = state_of(errand, progress);
 	size_t index = 0;
 	json_t *status;

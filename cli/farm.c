@@ -33,8 +33,11 @@ static enum exit_status farm(struct farm_options *options)
 	if (sweep_read(options->operands.items[0], &sweep))
 		return EXIT_ERROR;
 	if (sweep.automatic && !options->dry_run && !options->log)
-		return rounds_run_sweep(&sweep, &(struct rounds_options){ ROUNDS_IN_LAB, { .folder = options->output },
-									  .json = options->json, .farm = options });
+		return rounds_run_sweep(&sweep,
+					&(struct rounds_options){ ROUNDS_IN_LAB,
+								  { .folder = options->output },
+								  .json = options->json,
+								  .farm = options });
 	if (medium_prepare(medium, &sweep, &bundle) || medium->kind->arm(medium, &bundle))
 		return EXIT_ERROR;
 	if (options->dry_run)

@@ -15,7 +15,8 @@ static enum exit_status keep_main(const struct command *command, int argc, char 
 		  .value = &request.folder },
 		{ "sweep", 0, "FILE", "the sweep file (default: the one that SOURCE was run from)",
 		  .value = &request.sweep },
-		{ "package", 0, "KIND", "deb, rpm, arch or tar (default: what this system installs)",
+		{ "package", 0, "KIND",
+		  "deb, rpm, arch or tar (default: what this system installs)",
 		  .value = &request.package },
 		{ "json", 0, NULL, "list the files as JSON", .flag = &json },
 		{ 0 },
@@ -38,7 +39,8 @@ static enum exit_status keep_main(const struct command *command, int argc, char 
 	for (size_t i = 0; i < files.count; i++)
 		print_wrapped("", 2, "%s", files.items[i]);
 	if (install)
-		print_wrapped("", 0, "To install the kernel, run \"sudo %s %s\".", install, files.items[0]);
+		print_wrapped("", 0, "To install the kernel, run \"sudo %s %s\".", install,
+			      files.items[0]);
 	return EXIT_WELL;
 }
 

@@ -25,7 +25,9 @@ static int choose_place(const struct command *command, struct place_flags flags,
 	     guest->accelerator || (flags.install && guest->cpu)))
 		return fail("no QEMU boots the rounds of %s; leave out the options for its guest",
 			    flags.install ? "--install" : "--pack");
-	options->place = flags.install ? ROUNDS_AT_HOME : flags.pack ? ROUNDS_PACKED : ROUNDS_IN_QEMU;
+	options->place = flags.install ? ROUNDS_AT_HOME
+			 : flags.pack  ? ROUNDS_PACKED
+				       : ROUNDS_IN_QEMU;
 	options->ask = flags.yes ? NULL : install_ask;
 	machine->loader = qemu->loader;
 	return 0;
@@ -63,12 +65,16 @@ static int parse(const struct command *command, const struct command_option *own
 		  .value = &guest->disk },
 		{ "accel", 0, "A", "kvm (the default where it is usable) or tcg",
 		  .value = &guest->accelerator },
-		{ "dry-run", 'n', NULL, "--install: check and show the next round, and install nothing",
+		{ "dry-run", 'n', NULL,
+		  "--install: check and show the next round, and install nothing",
 		  .flag = &options->dry_run },
 		{ "yes", 'y', NULL, "--install: don't ask", .flag = &flags.yes },
-		{ "store", 0, "PATH", "--install: as for \"bootvet install\"", .value = &options->machine.store },
-		{ "grub-config", 0, "FILE", "--install: the same", .value = &options->machine.grub_config },
-		{ "boot-folder", 0, "DIR", "--install: the same", .value = &options->machine.boot_folder },
+		{ "store", 0, "PATH", "--install: as for \"bootvet install\"",
+		  .value = &options->machine.store },
+		{ "grub-config", 0, "FILE", "--install: the same",
+		  .value = &options->machine.grub_config },
+		{ "boot-folder", 0, "DIR", "--install: the same",
+		  .value = &options->machine.boot_folder },
 		{ "force", 0, NULL, "discard the results in DIR and start again",
 		  .flag = &qemu->force },
 		{ "json", 0, NULL, "print the result as JSON", .flag = &options->json },
@@ -82,7 +88,8 @@ static int parse(const struct command *command, const struct command_option *own
 		*APPEND(table, count) = shared[i];
 	command_parse(command, table, argc, argv, &operands);
 	options->words = argv;
-	return choose_place(command, flags, options) ? failure() : sweep_read(operands.items[0], sweep);
+	return choose_place(command, flags, options) ? failure()
+						     : sweep_read(operands.items[0], sweep);
 }
 
 enum exit_status rounds_main(const struct command *command, const struct command_option *own,

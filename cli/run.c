@@ -3,7 +3,8 @@
 
 static enum exit_status run_main(const struct command *command, int argc, char **argv)
 {
-	return rounds_main(command, NULL, argc, argv, &(struct rounds_options){ 0 }, rounds_run_sweep);
+	return rounds_main(command, NULL, argc, argv, &(struct rounds_options){ 0 },
+			   rounds_run_sweep);
 }
 
 static const struct command run_command = {

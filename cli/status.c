@@ -41,11 +41,11 @@ static json_t *json_of(const struct progress *progress, const struct results *re
 					 "status", slot_status_name(slot->status)));
 	}
 	return json_pack("{ss so ss ss so sI sI so so}", "state", stages[progress->stage].name,
-			     "sweep", json_text(progress->name), "id", id, "loader",
-			     progress->loader, "store", json_text(progress->store), "slot_count",
-			     (json_int_t)progress->slots, "slots_passed",
-			     (json_int_t)slots_passed(progress), "slots", slots, "warnings",
-			     results ? json_texts(&results->warnings) : json_array());
+			 "sweep", json_text(progress->name), "id", id, "loader", progress->loader,
+			 "store", json_text(progress->store), "slot_count",
+			 (json_int_t)progress->slots, "slots_passed",
+			 (json_int_t)slots_passed(progress), "slots", slots, "warnings",
+			 results ? json_texts(&results->warnings) : json_array());
 }
 
 static void print_variant(const struct results *results, uint32_t variant)

@@ -106,8 +106,9 @@ static bool objects_have_served(const struct batch *batch, const struct source *
 
 	for (const struct build *build = batch->builds; build < batch->builds + batch->count;
 	     build++)
-		if (build->state == BUILD_FAILED ? build->objects && streq(build->objects, objects)
-		    : build->state == BUILD_CONFIGURED && build->source == source)
+		if (build->state == BUILD_FAILED
+			    ? build->objects && streq(build->objects, objects)
+			    : build->state == BUILD_CONFIGURED && build->source == source)
 			return false;
 	return !source->lasting;
 }
@@ -129,7 +130,8 @@ static void tell_cost(const struct batch *batch)
 		progress("One kernel is to be built, which takes roughly %s.", time);
 	else if (count)
 		progress("%zu kernels are to be built. That takes roughly %s, or less where they "
-			 "share objects.", count, time);
+			 "share objects.",
+			 count, time);
 }
 
 static void run_stage(struct batch *batch, const struct stage *stage)

@@ -146,7 +146,7 @@ void build_free(struct build *build)
 {
 	struct strlist *lists[] = { &build->arguments,	 &build->cflags,  &build->files,
 				    &build->patch_names, &build->patches, &build->facts,
-				    &build->rustflags, &build->to_undo };
+				    &build->rustflags,	 &build->to_undo };
 	char *texts[] = { build->base,	  build->base_target, build->base_text, build->march,
 			  build->folder,  build->log,	      build->work,	build->tree,
 			  build->objects, build->patched,     build->failure,	build->config };

@@ -168,10 +168,10 @@ struct build {
 
 	/* Where it happens: the result, and beside it the log and the work in progress. */
 	char *folder, *log, *work;
-	char *tree;    /* with its patches; make never writes to it */
-	char *objects; /* make's O= */
-	char *patched; /* the names of its patches, or NULL */
-	struct strlist to_undo; /* the texts of those that went into a tree that moves */
+	char *tree;		 /* with its patches; make never writes to it */
+	char *objects;		 /* make's O= */
+	char *patched;		 /* the names of its patches, or NULL */
+	struct strlist to_undo;	 /* the texts of those that went into a tree that moves */
 	struct kconfig *kconfig; /* see build_kconfig() */
 
 	/* What comes out. */
@@ -210,8 +210,8 @@ struct batch_options {
 	bool plan_only; /* find out what the cache lacks, and write nothing */
 	/*
 	 * For one build after another that differ little. The repository has one tree, which moves
-	 * from commit to commit, and the objects stay. So a batch may have only one build. Its kernel
-	 * holds no date, so the same code gives the same file.
+	 * from commit to commit, and the objects stay. So a batch may have only one build. Its
+	 * kernel holds no date, so the same code gives the same file.
 	 */
 	bool stepwise;
 };

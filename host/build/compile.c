@@ -13,7 +13,8 @@
 
 static int make_image(struct build *build)
 {
-	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED, "vmlinux.o", ".version" };
+	static const char *const linked[] = { "vmlinux", POST_LINK_UNSTRIPPED, "vmlinux.o",
+					      ".version" };
 	const char *modules =
 		config_is_built_in(build->config, "CONFIG_MODULES") ? "modules" : NULL;
 	auto_free char *settled = NULL;

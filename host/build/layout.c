@@ -24,7 +24,8 @@ static const char script[] =
 	"		echo \"SECTIONS { .text 0 : { $objects *(.text) } }\" >$order.lds\n"
 	"		set -- \"$@\" -r -T $order.lds ;;\n"
 	"	--script=*)\n"
-	"		sed \"0,/\\\\*(\\\\(\\\\.text\\\\.hot \\\\)\\\\?\\\\.text[ )]/s//$objects &/\" \"${word#*=}\" >$order.lds\n"
+	"		sed \"0,/\\\\*(\\\\(\\\\.text\\\\.hot \\\\)\\\\?\\\\.text[ )]/s//$objects "
+	"&/\" \"${word#*=}\" >$order.lds\n"
 	"		set -- \"$@\" --script=$order.lds $sections ;;\n"
 	"	*) set -- \"$@\" \"$word\" ;;\n"
 	"	esac\n"
@@ -40,7 +41,8 @@ static bool is_shuffled(const struct build *build)
 static char *order_of(const struct build *build)
 {
 	const uint32_t layout = build->variant->keys.layout;
-	unsigned short state[3] = { 0x330e, (unsigned short)layout, (unsigned short)(layout * 7919) };
+	unsigned short state[3] = { 0x330e, (unsigned short)layout,
+				    (unsigned short)(layout * 7919) };
 	size_t endings[CHARACTERS * CHARACTERS] = { 0 };
 	char *text = NULL;
 
@@ -74,8 +76,8 @@ int layout_prepare(struct build *build)
 /* These lie in different files, which the linker takes in this order by itself. */
 int layout_confirm(struct build *build)
 {
-	static const char *const calls[] = { "clone", "exit",  "kill",	"getppid", "mprotect",
-					     "close", "write", "execve", "pipe",   "dup" };
+	static const char *const calls[] = { "clone", "exit",  "kill",	 "getppid", "mprotect",
+					     "close", "write", "execve", "pipe",    "dup" };
 	auto_free char *map = is_shuffled(build) ? make_read(build, "System.map") : NULL;
 	const char *last = NULL;
 
@@ -89,7 +91,8 @@ int layout_confirm(struct build *build)
 			return 0;
 		last = found ? found : last;
 	}
-	return build_fail(build, "its functions lie in the usual order, so layouts have no effect on "
+	return build_fail(build,
+			  "its functions lie in the usual order, so layouts have no effect on "
 			  "this tree; they need Linux 6.1 or later");
 }
 

@@ -74,11 +74,14 @@ static int run_patch(const struct build *build, const char *option, const char *
 		     char **problem)
 {
 	auto_free char *file = xasprintf("%s/patch", build->work);
-	const char *const argv[] = { "patch", "-p1", "--batch", "--forward",
-				     "--no-backup-if-mismatch", "-i", file, option, NULL };
+	const char *const argv[] = {
+		"patch", "-p1", "--batch", "--forward", "--no-backup-if-mismatch",
+		"-i",	 file,	option,	   NULL
+	};
 	int err = put_text(file, text);
 
-	return err ? err : job_run(&(struct job){ argv, build->log, .folder = build->tree }, problem);
+	return err ? err
+		   : job_run(&(struct job){ argv, build->log, .folder = build->tree }, problem);
 }
 
 /* A tree that moves gets a patch whole or not at all, so that it can be undone. */

@@ -250,7 +250,7 @@ char *source_tree(const struct source *source, bool in_cache, const char *log)
 	if (source_mark_tree(source, NULL))
 		return NULL;
 	if (source_moves(source) ? move_tree(source, tree, *stamp && is_kernel_tree(tree), log)
-			  : make_tree(source, tree, log))
+				 : make_tree(source, tree, log))
 		return NULL;
 	return source_mark_tree(source, source->stamp) ? NULL : xstrdup(tree);
 }

@@ -256,9 +256,8 @@ static int check_one_round(const struct sweep *sweep)
 
 	sweep_place(sweep, &sweep->section, sweep->automatic ? "boots" : "budget");
 	if (sweep->automatic)
-		err = fail(
-			"\"boots = auto\" takes several rounds, and this command arms only one; "
-			"write a number of boots here, or use \"bootvet run --pack\"");
+		err = fail("\"boots = auto\" takes several rounds, and this command arms only one; "
+			   "write a number of boots here, or use \"bootvet run --pack\"");
 	else if (*sweep->keys.budget)
 		warn("the budget limits only further rounds, and this plan is fixed; \"bootvet "
 		     "plan\" "

@@ -128,8 +128,8 @@ struct study_variant {
 
 struct study_boot {
 	uint32_t variant;
-	uint32_t sweep; /* counts the study's own sweeps */
-	uint32_t slot;	/* its place in time within the sweep, from 1 */
+	uint32_t sweep;	 /* counts the study's own sweeps */
+	uint32_t slot;	 /* its place in time within the sweep, from 1 */
 	uint32_t layout; /* 0 for the linker's own order, and else below MOST_LAYOUTS */
 };
 

@@ -85,10 +85,10 @@ json_t *journal_find_armed(const json_t *journal, size_t *index)
 
 void entry_set_armed(json_t *entry, uint64_t sweep, double most_seconds)
 {
-	json_object_update_new(entry, json_pack("{sosIso}", "armed",
-						json_sprintf("%016" PRIx64, sweep), "armed_at",
-						(json_int_t)time(NULL), "most_seconds",
-						json_number(most_seconds)));
+	json_object_update_new(entry,
+			       json_pack("{sosIso}", "armed", json_sprintf("%016" PRIx64, sweep),
+					 "armed_at", (json_int_t)time(NULL), "most_seconds",
+					 json_number(most_seconds)));
 }
 
 bool entry_is_of(const json_t *entry, uint64_t sweep)

@@ -58,8 +58,10 @@ static void print_round(const struct rounds *rounds, const struct round *round, 
 		      is_new ? "is packed" : "has not been booted to its end",
 		      round->bundle.plan.slot_count);
 	print_field("boot", "%s on the other machine", round->image);
-	print_field("then", "copy the booted image back to that place, or put the machine's log "
-		    "into %s, and repeat this command", round->folder);
+	print_field("then",
+		    "copy the booted image back to that place, or put the machine's log "
+		    "into %s, and repeat this command",
+		    round->folder);
 }
 
 int packed_arm(struct rounds *rounds, struct round *round, const char *request)
@@ -71,9 +73,10 @@ int packed_arm(struct rounds *rounds, struct round *round, const char *request)
 	const bool waits = entry && is_folder(folder);
 
 	if (waits && (index != round->index || !streq(text_in(entry, "plan"), plan)))
-		return fail("%s waits for its boots, but the file, a kernel or an option has changed "
-			    "since; remove that folder, or choose another -o",
-			    folder);
+		return fail(
+			"%s waits for its boots, but the file, a kernel or an option has changed "
+			"since; remove that folder, or choose another -o",
+			folder);
 	if (!waits) {
 		if (entry)
 			entry_end(entry, false);

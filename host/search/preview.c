@@ -171,8 +171,7 @@ static void print_variant(const struct preview *preview, uint32_t index)
 static void print_design(const struct sweep *sweep)
 {
 	if (sweep->factor_count)
-		print_wrapped("", 2, "and %u mixes of these factors:",
-			      sweep->mix_count);
+		print_wrapped("", 2, "and %u mixes of these factors:", sweep->mix_count);
 	for (uint32_t i = 0; i < sweep->factor_count; i++) {
 		auto_strlist struct strlist lines = { 0 };
 

@@ -33,6 +33,8 @@ int put_json(const char *path, const json_t *value);
 
 /*
  * rounds.c
+ *
+ * A command's folder of rounds.
  */
 
 /* The budget where no QEMU boots the rounds, unless the sweep sets one. */
@@ -60,29 +62,53 @@ struct rounds {
 
 #define auto_rounds CLEANUP(rounds_close)
 
-/* Reads the folder's journal, if it has one. Writes nothing. */
+static inline bool in_qemu(const struct rounds *rounds)
+{
+	return rounds->asked->place == ROUNDS_IN_QEMU;
+}
+
+/* The command sees each round to its end. */
+static inline bool is_driven(const struct rounds *rounds)
+{
+	return in_qemu(rounds) || rounds->asked->place == ROUNDS_IN_LAB;
+}
+
+/* Reads the folder's journal, if it has one, and takes the results of a round that was armed. */
 int rounds_open(struct rounds *rounds, const char *command, const struct sweep *sweep,
 		const struct rounds_options *options);
 int rounds_save(struct rounds *rounds);
 void rounds_close(struct rounds *rounds);
 /* The exit status of a command that ended with that error. -EINPROGRESS means a round is armed. */
 enum exit_status rounds_unanswered(const struct rounds *rounds, int err);
-/*
- * A choice that goes by the clock or the budget must come out the same when the command is
- * repeated. This gives the first value that was ever offered under that name.
- */
-uint32_t rounds_recall(struct rounds *rounds, const char *name, uint32_t offered);
-/* The boots, from least to most, for a first round of so many variants to fill that share of it. */
-uint32_t rounds_fill_budget(struct rounds *rounds, size_t variants, double share, uint32_t least,
-			    uint32_t most);
-/* Finds out whether the loads will be counted. With needs_speed, refuses timings of QEMU. */
-int rounds_check_measure(struct rounds *rounds, bool needs_speed);
+/* Once in a command. */
+void rounds_discard_if_forced(struct rounds *rounds);
 /* The sweep file that the folder was run from, in new memory; or NULL. Prints nothing. */
 char *rounds_sweep_path(const char *folder);
 
-/* Rounds count from 0 here. These are in new memory. */
-char *round_folder(const struct rounds *rounds, size_t index);
-char *round_source(const struct rounds *rounds, size_t index);
+/* Rounds count from 0 here. */
+bool round_is_finished(const struct rounds *rounds, size_t index);
+/* Counts a round of an earlier command against the budget. */
+void rounds_use(struct rounds *rounds, size_t index);
+
+/*
+ * Gives the results of a round like this one that has not served yet, and boots one if there is
+ * none. So a command that was stopped comes back to where it was by asking the same again.
+ * Returns -ETIME, and says nothing, if the round and so many slots more are past the budget.
+ */
+int rounds_play(struct rounds *rounds, const struct sweep *part, size_t reserve,
+		struct results_list *results);
+/*
+ * Builds a sweep's only variant stepwise, and gives either its candidate's id or the reason why it
+ * does not build. Those live as long as the rounds.
+ */
+int rounds_build(struct rounds *rounds, const struct sweep *part, const char **id,
+		 const char **failure);
+
+/*
+ * round.c
+ *
+ * One round, in whichever place.
+ */
 
 /* A round that is prepared, and not yet armed. It must not move. */
 struct round {
@@ -99,6 +125,12 @@ struct round {
 	double build_seconds;
 };
 
+/* These are in new memory. */
+char *round_folder(const struct rounds *rounds, size_t index);
+char *round_source(const struct rounds *rounds, size_t index);
+
+/* Finds out whether the loads will be counted. With needs_speed, refuses timings of QEMU. */
+int rounds_check_measure(struct rounds *rounds, bool needs_speed);
 int round_prepare(struct rounds *rounds, size_t index, const struct sweep *part,
 		  struct round *round);
 /* Starts or resumes it, and marks it finished in the journal. request may be NULL. */
@@ -111,9 +143,12 @@ double round_likely_seconds(const struct round *round);
 /* For --json, of a round that is armed. */
 json_t *json_of_round(const struct rounds *rounds, const struct round *round);
 void round_free(struct round *round);
-bool round_is_finished(const struct rounds *rounds, size_t index);
-/* Counts a round of an earlier command against the budget. */
-void rounds_use(struct rounds *rounds, size_t index);
+
+/*
+ * budget.c
+ *
+ * The time that rounds take, and the choices that go by it.
+ */
 
 /* What one slot and one build take, going by earlier rounds; else a guess, and 0. */
 double rounds_slot_seconds(const struct rounds *rounds);
@@ -122,18 +157,15 @@ double rounds_build_seconds(const struct rounds *rounds);
 double rounds_slots_left(const struct rounds *rounds, size_t builds);
 
 /*
- * Gives the results of a round like this one that has not served yet, and boots one if there is
- * none. So a command that was stopped comes back to where it was by asking the same again.
- * Returns -ETIME, and says nothing, if the round and so many slots more are past the budget.
+ * A choice that goes by the clock or the budget must come out the same when the command is
+ * repeated. This gives the first value that was ever offered under that name.
  */
-int rounds_play(struct rounds *rounds, const struct sweep *part, size_t reserve,
-		struct results_list *results);
-/*
- * Builds a sweep's only variant stepwise, and gives either its candidate's id or the reason why it
- * does not build. Those live as long as the rounds.
- */
-int rounds_build(struct rounds *rounds, const struct sweep *part, const char **id,
-		 const char **failure);
+uint32_t rounds_recall(struct rounds *rounds, const char *name, uint32_t offered);
+/* The boots, from least to most, for a first round of so many variants to fill that share of it. */
+uint32_t rounds_fill_budget(struct rounds *rounds, size_t variants, double share, uint32_t least,
+			    uint32_t most);
+/* Whether the request does not fit now, or did not earlier under the same budget. */
+bool rounds_refuse(struct rounds *rounds, const char *request, bool fits);
 
 /*
  * home/rounds.c and packed.c
@@ -171,7 +203,7 @@ int request_of(const struct sweep *part, const struct qemu_options *options, cha
  */
 
 struct standing {
-	const char *name; /* of a further layout, that of its variant */
+	const char *name;	/* of a further layout, that of its variant */
 	uint32_t boots, rounds; /* that were planned for it so far */
 	bool open;		/* its comparison with the baseline has no verdict */
 	bool chosen;

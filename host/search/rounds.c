@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/param.h>
 
 static const char *const place_options[] = {
 	[ROUNDS_IN_QEMU] = "",
@@ -56,7 +55,8 @@ static int read_journal(struct rounds *rounds)
 	place = text_in(rounds->journal, "place");
 	if (!rounds->journal && journal_exists(folder))
 		return fail("%s/rounds.json is no journal of this bootvet, so it stays as it is; "
-			    "choose another -o", folder);
+			    "choose another -o",
+			    folder);
 	if (rounds->journal ? !streq(text_in(rounds->journal, "command"), rounds->command) ||
 				      !streq(place, place_options[rounds->asked->place])
 			    : !rounds->first_on_top && is_file(log))
@@ -69,25 +69,14 @@ static int read_journal(struct rounds *rounds)
 	return 0;
 }
 
-static bool in_qemu(const struct rounds *rounds)
-{
-	return rounds->asked->place == ROUNDS_IN_QEMU;
-}
-
-/* The command sees each round to its end. */
-static bool is_driven(const struct rounds *rounds)
-{
-	return in_qemu(rounds) || rounds->asked->place == ROUNDS_IN_LAB;
-}
-
 int rounds_open(struct rounds *rounds, const char *command, const struct sweep *sweep,
 		const struct rounds_options *options)
 {
 	const char *budget = sweep->keys.budget;
 	int err;
 
-	*rounds = (struct rounds){ command, sweep, options, options->qemu, .outlook = NAN,
-				   .lock = -1 };
+	*rounds = (struct rounds){ command,	  sweep,	  options,
+				   options->qemu, .outlook = NAN, .lock = -1 };
 	rounds->first_on_top = is_driven(rounds) && streq(command, "run");
 	rounds->budget = *budget	   ? duration_parse(budget)
 			 : in_qemu(rounds) ? INFINITY
@@ -127,76 +116,7 @@ void rounds_close(struct rounds *rounds)
 	close_fd(&rounds->lock);
 }
 
-char *round_folder(const struct rounds *rounds, size_t index)
-{
-	if (rounds->first_on_top && !index)
-		return xstrdup(rounds->options.folder);
-	return numbered_folder(rounds->options.folder, index);
-}
-
-/* A guest that boots from the network has no disk. */
-char *round_source(const struct rounds *rounds, size_t index)
-{
-	auto_free char *folder = round_folder(rounds, index),
-		       *disk = xasprintf("%s/disk.img", folder);
-
-	if (rounds->asked->place == ROUNDS_IN_LAB)
-		return xasprintf("%s/logs", folder);
-	if (rounds->asked->place == ROUNDS_PACKED)
-		return xstrdup(folder);
-	if (rounds->asked->place == ROUNDS_AT_HOME)
-		return xasprintf("%s/" ROUND_STORE, folder);
-	return is_file(disk) ? xstrdup(disk) : xasprintf("%s/console.log", folder);
-}
-
-/* The URL is that of the first round's "files". Those of the others lie in folders beside it. */
-static struct medium *lab_medium(const struct farm_options *whole, struct round *round)
-{
-	const char *url = whole->settings.url;
-	const char *files = strstr(url + strlen(url) - MIN(strlen(url), strlen("/files/")), "/files");
-
-	if (!files || whole->choice.devices.count != 1 || whole->choice.types.count ||
-	    whole->choice.all_of.count) {
-		fail("rounds need one --device, and a --url that ends in /files");
-		return NULL;
-	}
-	round->farm = *whole;
-	round->farm.output = round->folder;
-	if (round->index)
-		round->farm.settings.url = round->url = xasprintf(
-			"%.*s/%s/files", (int)(files - url), url, basename(round->folder));
-	return lava_medium(&round->farm);
-}
-
-static void round_start(const struct rounds *rounds, size_t index, struct round *round)
-{
-	const struct rounds_options *asked = rounds->asked;
-
-	*round = (struct round){ index, round_folder(rounds, index), .options = rounds->options };
-	round->options.folder = round->folder;
-	round->medium = asked->place == ROUNDS_IN_QEMU	 ? qemu_medium(&round->options)
-			: asked->place == ROUNDS_IN_LAB	 ? lab_medium(asked->farm, round)
-			: asked->place == ROUNDS_AT_HOME ? machine_medium(&asked->machine)
-							 : packed_round_medium(round);
-}
-
-int rounds_check_measure(struct rounds *rounds, bool needs_speed)
-{
-	CLEANUP(round_free) struct round round = { 0 };
-
-	round_start(rounds, 0, &round);
-	if (!round.medium || round.medium->kind->open(round.medium, rounds->sweep))
-		return failure();
-	rounds->counts = round.medium->target.counts;
-	rounds->options.measure = rounds->counts ? "count" : "time";
-	if (needs_speed && in_qemu(rounds) && !rounds->counts && !round.medium->target.kvm)
-		return fail(
-			"timings under software emulation get no verdict, so rounds would settle "
-			"nothing; use --measure count, or a machine with KVM");
-	return 0;
-}
-
-static void discard_if_forced(struct rounds *rounds)
+void rounds_discard_if_forced(struct rounds *rounds)
 {
 	if (!rounds->options.force || rounds->discarded)
 		return;
@@ -210,73 +130,6 @@ static void discard_if_forced(struct rounds *rounds)
 	json_object_clear(json_object_get(rounds->journal, "builds"));
 	json_object_del(rounds->journal, "choices");
 	rounds->discarded = true;
-}
-
-uint32_t rounds_recall(struct rounds *rounds, const char *name, uint32_t offered)
-{
-	json_t *choices;
-	double stored;
-
-	discard_if_forced(rounds);
-	if (!json_is_object(json_object_get(rounds->journal, "choices")))
-		json_object_set_new(rounds->journal, "choices", json_object());
-	choices = json_object_get(rounds->journal, "choices");
-	stored = number_in(choices, name);
-	if (stored >= 1 && stored <= PLAN_MAX_SLOTS)
-		return (uint32_t)stored;
-	json_object_set_new(choices, name, json_integer(offered));
-	return offered;
-}
-
-uint32_t rounds_fill_budget(struct rounds *rounds, size_t variants, double share, uint32_t least,
-			    uint32_t most)
-{
-	double slots = fmin(share * rounds->budget / rounds_slot_seconds(rounds), PLAN_MAX_SLOTS);
-
-	while (most > least && (double)order_length(variants - 1, most) > slots)
-		most--;
-	return rounds_recall(rounds, "first boots", most);
-}
-
-int round_prepare(struct rounds *rounds, size_t index, const struct sweep *part,
-		  struct round *round)
-{
-	uint64_t start = now_ns();
-	int err;
-
-	round_start(rounds, index, round);
-	err = round->medium ? medium_prepare(round->medium, part, &round->bundle) : failure();
-	round->build_seconds = seconds_since(start);
-	round->builds = round->bundle.builds;
-	return err;
-}
-
-double round_likely_seconds(const struct round *round)
-{
-	const struct sweep *part = round->bundle.sweep;
-	double seconds = 0;
-
-	for (uint32_t i = 0; i < round->bundle.plan.slot_count; i++)
-		seconds += slot_likely_seconds(part, &part->variants[round->bundle.plan.order[i]]);
-	return seconds;
-}
-
-json_t *json_of_round(const struct rounds *rounds, const struct round *round)
-{
-	return json_pack("{sssIsIsososo}", "state", rounds->asked->dry_run ? "none" : "armed",
-			 "round", (json_int_t)round->index + 1, "slot_count",
-			 (json_int_t)round->bundle.plan.slot_count, "folder",
-			 json_text(rounds->options.folder), "image", json_text(round->image),
-			 "by_hand", json_text(rounds->by_hand));
-}
-
-void round_free(struct round *round)
-{
-	bundle_free(&round->bundle);
-	medium_free(&round->medium);
-	free(round->folder);
-	free(round->image);
-	free(round->url);
 }
 
 bool round_is_finished(const struct rounds *rounds, size_t index)
@@ -293,124 +146,6 @@ void rounds_use(struct rounds *rounds, size_t index)
 	rounds->used[index] = true;
 	rounds->served++;
 	rounds->spent += number_in(entry, "build_seconds") + number_in(entry, "boot_seconds");
-}
-
-json_t *round_enter(struct rounds *rounds, const struct round *round, const char *request)
-{
-	const struct plan *plan = &round->bundle.plan;
-	json_t *entry, *names = json_array();
-
-	if (round->index == json_array_size(rounds->entries))
-		json_array_append_new(rounds->entries, json_object());
-	entry = json_array_get(rounds->entries, round->index);
-	for (uint32_t i = 0; i < plan->variant_count; i++)
-		json_array_append_new(names, json_text(plan->variants[i].name));
-	json_object_update_new(entry, json_pack("{sososisisb}", "request", json_text(request),
-						"variants", names, "boots", (int)plan->boots,
-						"slots", (int)plan->slot_count, "finished", false));
-	add_to(entry, "builds", (double)round->builds);
-	add_to(entry, round->builds ? "build_seconds" : "boot_seconds", round->build_seconds);
-	return entry;
-}
-
-/* The medium has said why not. */
-static int check_lab_is_through(struct medium *medium)
-{
-	struct progress progress;
-	int err = medium->kind->progress(medium, &progress);
-
-	return err || progress.stage == PROGRESS_FINISHED ? err : -EINPROGRESS;
-}
-
-int round_boot(struct rounds *rounds, struct round *round, const char *request,
-	       struct results_list *results)
-{
-	struct medium *medium = round->medium;
-	uint64_t start = now_ns();
-	json_t *entry;
-	int err;
-
-	if (!is_driven(rounds)) {
-		discard_if_forced(rounds);
-		return (rounds->asked->place == ROUNDS_PACKED ? packed_arm : home_arm)(rounds, round,
-										       request);
-	}
-	err = medium->kind->arm(medium, &round->bundle);
-	if (err)
-		return err;
-	discard_if_forced(rounds);
-	entry = round_enter(rounds, round, request);
-	if (rounds_save(rounds))
-		return failure();
-	err = medium->kind->drive(medium, &round->bundle);
-	if (!err)
-		err = medium->kind->collect(medium, results);
-	if (!err && !in_qemu(rounds))
-		err = check_lab_is_through(medium);
-	add_to(entry, "boot_seconds", seconds_since(start));
-	json_object_set_new(entry, "finished", json_boolean(!err));
-	rounds_use(rounds, round->index);
-	return rounds_save(rounds) ? failure() : err;
-}
-
-struct pace {
-	double slots, boot_seconds, builds, build_seconds;
-};
-
-static void add_pace(struct pace *pace, const json_t *entry)
-{
-	pace->slots += number_in(entry, "slots");
-	pace->boot_seconds += number_in(entry, "boot_seconds");
-	pace->builds += number_in(entry, "builds");
-	pace->build_seconds += number_in(entry, "build_seconds");
-}
-
-static struct pace pace_of(const struct rounds *rounds)
-{
-	struct pace pace = { 0, 0, 0, 0 };
-	json_t *builds = json_object_get(rounds->journal, "builds");
-
-	for (size_t i = 0; i < json_array_size(rounds->entries); i++)
-		if (round_is_finished(rounds, i))
-			add_pace(&pace, json_array_get(rounds->entries, i));
-	for (void *at = json_object_iter(builds); at; at = json_object_iter_next(builds, at))
-		add_pace(&pace, json_object_iter_value(at));
-	return pace;
-}
-
-double rounds_slot_seconds(const struct rounds *rounds)
-{
-	const struct pace pace = pace_of(rounds);
-
-	return pace.boot_seconds > 0 && pace.slots > 0
-		       ? pace.boot_seconds / pace.slots
-		       : slot_likely_seconds(rounds->sweep, rounds->sweep->variants);
-}
-
-double rounds_build_seconds(const struct rounds *rounds)
-{
-	const struct pace pace = pace_of(rounds);
-
-	return pace.build_seconds / fmax(pace.builds, 1);
-}
-
-double rounds_slots_left(const struct rounds *rounds, size_t builds)
-{
-	double left = rounds->budget - rounds->spent - (double)builds * rounds_build_seconds(rounds);
-
-	if (left <= 0)
-		return 0;
-	return pace_of(rounds).boot_seconds > 0 ? left / rounds_slot_seconds(rounds) : INFINITY;
-}
-
-/* The pace changes with each round, so a refusal stands until the budget changes. */
-static bool is_refused(struct rounds *rounds, const char *request, bool fits)
-{
-	auto_free char *name = xasprintf("no room in %.0f s for %s", rounds->budget, request);
-
-	if (!fits)
-		rounds_recall(rounds, name, 1);
-	return json_object_get(json_object_get(rounds->journal, "choices"), name);
 }
 
 static size_t find_round(const struct rounds *rounds, const char *request)
@@ -435,7 +170,7 @@ int rounds_play(struct rounds *rounds, const struct sweep *part, size_t reserve,
 
 	if (err)
 		return err;
-	discard_if_forced(rounds);
+	rounds_discard_if_forced(rounds);
 	index = find_round(rounds, request);
 	if (round_is_finished(rounds, index)) {
 		rounds_use(rounds, index);
@@ -443,7 +178,8 @@ int rounds_play(struct rounds *rounds, const struct sweep *part, size_t reserve,
 		return results_read_one(source, results);
 	}
 	if (index == json_array_size(rounds->entries) && rounds->used_count &&
-	    is_refused(rounds, request, rounds_slots_left(rounds, builds) >= (double)(slots + reserve)))
+	    rounds_refuse(rounds, request,
+			  rounds_slots_left(rounds, builds) >= (double)(slots + reserve)))
 		return -ETIME;
 	progress("Round %zu has %zu slot%s%s.", index + 1, slots, slots == 1 ? "" : "s",
 		 builds ? ", and kernels to build first" : "");
@@ -489,12 +225,12 @@ int rounds_build(struct rounds *rounds, const struct sweep *part, const char **i
 
 	if (err)
 		return err;
-	discard_if_forced(rounds);
+	rounds_discard_if_forced(rounds);
 	if (!json_is_object(json_object_get(builds, request)))
 		json_object_set_new(builds, request, json_object());
 	entry = json_object_get(builds, request);
 	if ((lacking || !*text_in(entry, "id")) && !*text_in(entry, "failure")) {
-		if (lacking && is_refused(rounds, request, rounds_slots_left(rounds, 1) >= 1))
+		if (lacking && rounds_refuse(rounds, request, rounds_slots_left(rounds, 1) >= 1))
 			return -ETIME;
 		err = build_and_enter(part, entry);
 		if (!err)

@@ -240,7 +240,8 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	*boots = settle_next(report.comparisons, plan->boots, running->standings,
 			     plan->variant_count);
 	for (uint32_t i = 0; i < plan->variant_count; i++)
-		chosen += running->standings[i].chosen || (i != plan->baseline && is_baseline(running, i));
+		chosen += running->standings[i].chosen ||
+			  (i != plan->baseline && is_baseline(running, i));
 	/* More rounds that can't be pooled with the first would settle nothing. */
 	if (!*boots || report.comparison_count > 1) {
 		*boots = 0;
@@ -291,7 +292,8 @@ static bool tell_of_open(const struct running *running)
 	auto_free char *names = NULL;
 
 	for (uint32_t i = 0; i < running->whole->plan.variant_count; i++)
-		if (running->standings[i].open && !variant_stands_for(&running->rounds.sweep->variants[i]))
+		if (running->standings[i].open &&
+		    !variant_stands_for(&running->rounds.sweep->variants[i]))
 			xappend(&names, "%s%s", names ? ", " : "", running->standings[i].name);
 	if (names)
 		warn("not every comparison is settled; these are still open: %s", names);
@@ -306,7 +308,8 @@ static int start_automatic(struct rounds *rounds, struct sweep *first)
 	if (rounds_check_measure(rounds, true))
 		return failure();
 	if (rounds->by_hand)
-		boots = rounds_fill_budget(rounds, sweep->variant_count, 1, boots, MOST_FIRST_BOOTS);
+		boots = rounds_fill_budget(rounds, sweep->variant_count, 1, boots,
+					   MOST_FIRST_BOOTS);
 	sweep_start_part(sweep, sweep->keys.name, rounds->counts ? LEAST_BOOTS : boots, first);
 	for (uint32_t i = 0; i < sweep->variant_count; i++)
 		sweep_add_variant(first, &sweep->variants[i].section);
@@ -335,13 +338,15 @@ enum exit_status rounds_run_sweep(const struct sweep *sweep, const struct rounds
 	if (!err)
 		err = round_prepare(&running.rounds, 0, sweep->automatic ? &first : sweep, &round);
 	if (!err)
-		err = (running.rounds.first_on_top ? first_round : first_round_away)(&running, &round);
+		err = (running.rounds.first_on_top ? first_round : first_round_away)(&running,
+										     &round);
 	if (!err)
 		err = later_rounds(&running);
 	if (!err)
 		err = results_read(&running.sources, &results);
 	open = !err && tell_of_open(&running);
-	status = err ? rounds_unanswered(&running.rounds, err) : report_print(&results, options->json);
+	status = err ? rounds_unanswered(&running.rounds, err)
+		     : report_print(&results, options->json);
 	strlist_free(&running.sources);
 	rounds_close(&running.rounds);
 	return status == EXIT_WELL && open ? EXIT_UNKNOWN : status;

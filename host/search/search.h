@@ -31,8 +31,8 @@ void preview_free(struct preview *preview);
 /*
  * rounds.c
  *
- * Under QEMU and in a lab, a command boots round after round. Elsewhere it arms one round and ends. Once that has
- * been booted, the same command takes its results and goes on.
+ * Under QEMU and in a lab, a command boots round after round. Elsewhere it arms one round and ends.
+ * Once that has been booted, the same command takes its results and goes on.
  */
 
 enum rounds_place {
@@ -124,9 +124,10 @@ void service_print_status(const json_t *status);
 
 struct keep_request {
 	const char *source, *variant, *folder;
-	const char *sweep; /* its file; NULL for the one that the source was run from */
+	const char *sweep;   /* its file; NULL for the one that the source was run from */
 	const char *package; /* its kind; NULL for the one that this system installs */
 };
 
-/* Adds the paths of its files, the package first, and gives the command to install that, or NULL. */
+/* Adds the paths of its files, the package first, and gives the command to install that, or NULL.
+ */
 int keep_variant(const struct keep_request *request, struct strlist *files, const char **install);

@@ -28,8 +28,10 @@ static int add_layout(struct sweep *sweep, const struct variant *variant, uint32
 					 .line = variant->section.line };
 
 	if (strlen(section.name) > LONGEST_NAME || sweep_find_variant(sweep, section.name))
-		return fail("a layout of %s would be named \"%s\", which is taken or too long; rename "
-			    "the variant", variant->name, section.name);
+		return fail(
+			"a layout of %s would be named \"%s\", which is taken or too long; rename "
+			"the variant",
+			variant->name, section.name);
 	if (sweep->variant_count == PLAN_MAX_VARIANTS)
 		return fail("with its layouts, the sweep has more than %d variants; lower layouts",
 			    PLAN_MAX_VARIANTS);
@@ -59,7 +61,8 @@ int sweep_add_layouts(struct sweep *sweep, uint32_t count)
 			err = add_layout(sweep, one, number);
 	}
 	if (!any)
-		err = fail("layouts are linked from source, and no variant has one; remove this line");
+		err = fail(
+			"layouts are linked from source, and no variant has one; remove this line");
 	message_place(NULL, 0);
 	return err;
 }

@@ -89,6 +89,7 @@ differences() { jq -r --arg name "$1" '.variants[] | select(.name == $name) | .d
 }
 
 @test "builds tell their cost first, share their objects, and leave none" {
+	# shellcheck disable=SC2016 # for make
 	printf 'bzImage: count\ncount:\n\t@echo >>$(O)/count && wc -l <$(O)/count >>%s\n' "$PWD/counts" >>linux/Makefile
 	sweep '[variant b]' 'optimize = s'
 	build 0

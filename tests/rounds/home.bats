@@ -47,9 +47,9 @@ ended_clean() {
 @test "a search of three rounds ends by itself, through a power cut in a slot and one at home" {
 	write_nap_sweep menu_wait=0 home_wait=0
 	printf '%s\n' '[factor fatal]' 'cmdline = rdinit=/absent' >>s.ini
-	echo search s.ini >words
+	echo search s.ini >question
 	new_home grub
-	rounds_kit unattended words
+	rounds_kit unattended question
 	cut_power_at 'home: boot 2.* begin .*slot=3'
 	cut_power_at 'home: boot 3.*the next round is armed'
 	machine bios "${PLAIN_CPU[@]}"
@@ -83,12 +83,12 @@ ended_clean() {
 		*) echo "$step" >linux/notes && commit "notes$step" ;;
 		esac
 	done
-	echo bisect s.ini --good first --bad main >words
+	echo bisect s.ini --good first --bad main >question
 	new_home grub
 	add_to_kit "$(command -v git)" "$(command -v make)" "$(command -v patch)"
 	printf '#!/bin/sh\necho 12\n' | tee kit/bin/gcc >kit/bin/ld
 	chmod +x kit/bin/{gcc,ld}
-	rounds_kit unattended words linux
+	rounds_kit unattended question linux
 	machine bios
 	ended_clean
 	ended again 0

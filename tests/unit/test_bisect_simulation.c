@@ -60,7 +60,9 @@ static int find_code(struct hunt *hunt, const char *point, const char **code)
 	const struct world *world = (struct world *)hunt->judge;
 	const long commit = strtol(point, NULL, 10), first = commit - commit % world->same_code;
 
-	*code = line.points.items[commit >= world->culprit && first < world->culprit ? world->culprit : first];
+	*code = line.points
+			.items[commit >= world->culprit && first < world->culprit ? world->culprit
+										  : first];
 	return 0;
 }
 
@@ -132,9 +134,11 @@ static void it_holds_where_a_step_gets_its_boots_at_once(void **state)
 
 static void commits_that_leave_the_kernel_as_it_is_cost_no_boot(void **state)
 {
-	const struct rates each = simulate("one boot of three", (struct world){ .rate = 1.0 / 3 }, 100);
-	const struct rates few = simulate("one boot of three, and one commit in 100 counts",
-					  (struct world){ .rate = 1.0 / 3, .same_code = 100 }, BISECTIONS);
+	const struct rates each =
+		simulate("one boot of three", (struct world){ .rate = 1.0 / 3 }, 100);
+	const struct rates few =
+		simulate("one boot of three, and one commit in 100 counts",
+			 (struct world){ .rate = 1.0 / 3, .same_code = 100 }, BISECTIONS);
 
 	(void)state;
 	check_rates(few);

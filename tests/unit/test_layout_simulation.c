@@ -18,7 +18,9 @@ static struct range_cache ranges;
 
 static void compare(const struct world *world, struct noise *noise, struct comparison *comparison)
 {
-	struct study study = { .title = xstrdup("s"), .in_order = true, .margin = 0.01,
+	struct study study = { .title = xstrdup("s"),
+			       .in_order = true,
+			       .margin = 0.01,
 			       .drift_limit = DEFAULT_DRIFT_LIMIT };
 	const uint32_t count = 2 * world->layouts, boots = BOOTS_IN_ALL / world->layouts;
 	uint32_t others[2 * MOST_LAYOUTS], order[4 * BOOTS_IN_ALL];
@@ -33,7 +35,8 @@ static void compare(const struct world *world, struct noise *noise, struct compa
 	xadd(&study.sweeps, "s");
 	for (uint32_t i = 0; i < count; i++) {
 		others[i] = i + 1;
-		luck[i] = world->same_kernel && i % 2 ? luck[i - 1] : world->luck * noise_next(noise);
+		luck[i] =
+			world->same_kernel && i % 2 ? luck[i - 1] : world->luck * noise_next(noise);
 	}
 	order_fill(0, others, count - 1, boots, order);
 	for (uint32_t slot = 0; slot < order_length(count - 1, boots); slot++) {
@@ -60,7 +63,8 @@ static double simulate(struct world world)
 		compare(&world, &noise, &comparison);
 		pair = &comparison.analyses[0].groups[1].versus.pair;
 		verdicts += pair->verdict == VERDICT_FASTER || pair->verdict == VERDICT_SLOWER;
-		assert_true(world.layouts == 1 || (pair->method == METHOD_LAYOUTS && !pair->layout));
+		assert_true(world.layouts == 1 ||
+			    (pair->method == METHOD_LAYOUTS && !pair->layout));
 		comparison_free(&comparison);
 	}
 	print_message("# %u layouts, a change of %g%%%s: %.1f%% get a verdict\n", world.layouts,

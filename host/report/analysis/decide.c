@@ -16,21 +16,17 @@
  * than 1; tests/unit/test_report_simulation.c holds the sum to its promise.
  */
 static const double shares[] = {
-	[METHOD_MEANS] = 0.8,
-	[METHOD_TRIMMED] = 0.25,
-	[METHOD_ROUNDS] = 0.25,
-	[METHOD_POOLED] = 0.25,
-	[METHOD_LAYOUTS] = 1,
+	[METHOD_MEANS] = 0.8,	[METHOD_TRIMMED] = 0.25, [METHOD_ROUNDS] = 0.25,
+	[METHOD_POOLED] = 0.25, [METHOD_LAYOUTS] = 1,
 };
 
 const char *method_name(enum method method)
 {
-	static const char *const names[] = { [METHOD_MEANS] = "means",
-					     [METHOD_TRIMMED] = "trimmed",
-					     [METHOD_ROUNDS] = "rounds",
-					     [METHOD_POOLED] = "pooled",
-					     [METHOD_COUNTS] = "counts",
-[METHOD_LAYOUTS] = "layouts" };
+	static const char *const names[] = {
+		[METHOD_MEANS] = "means",   [METHOD_TRIMMED] = "trimmed",
+		[METHOD_ROUNDS] = "rounds", [METHOD_POOLED] = "pooled",
+		[METHOD_COUNTS] = "counts", [METHOD_LAYOUTS] = "layouts"
+	};
 
 	return names[method];
 }
@@ -201,9 +197,10 @@ struct decision decide(const struct analysis *analysis, uint32_t a, uint32_t b)
 {
 	const bool by_layouts = !analysis->metric->counted &&
 				(count_layouts(analysis, a) > 1 || count_layouts(analysis, b) > 1);
-	struct decision decision = by_layouts ? decision_at(analysis, contrast_of_layouts(analysis, a, b),
-							    share_of_pair(analysis, a, b))
-					      : decide_in(analysis, a, b, ALL_SWEEPS);
+	struct decision decision =
+		by_layouts ? decision_at(analysis, contrast_of_layouts(analysis, a, b),
+					 share_of_pair(analysis, a, b))
+			   : decide_in(analysis, a, b, ALL_SWEEPS);
 
 	find_bounds(&decision, study_alpha(analysis->study));
 	if (analysis->study->sweeps.count > 1 && !by_layouts)

@@ -85,7 +85,8 @@ struct contrast contrast_of_layouts(const struct analysis *analysis, uint32_t a,
 					  pairs.count - 1 };
 	/* Welch's */
 	return (struct contrast){ METHOD_LAYOUTS, second->mean - first->mean, x + y,
-				  pow(x + y, 2) / (x * x / (first->count - 1) + y * y / (second->count - 1)) };
+				  pow(x + y, 2) / (x * x / (first->count - 1) +
+						   y * y / (second->count - 1)) };
 }
 
 /* What the noise between boots of one layout adds to the variance of the variant's mean. */

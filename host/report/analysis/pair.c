@@ -265,7 +265,8 @@ void compare_with_baseline(struct analysis *analysis, uint32_t variant)
 	versus->detectable = in_percent(analysis, baseline, fmax(reach, decision.reach));
 	/* More boots don't help with values that repeat. */
 	if (versus->pair.verdict == VERDICT_INCONCLUSIVE && !versus->pair.withheld &&
-	    (versus->pair.method != METHOD_LAYOUTS || boots_help_layouts(analysis, baseline, variant)) &&
+	    (versus->pair.method != METHOD_LAYOUTS ||
+	     boots_help_layouts(analysis, baseline, variant)) &&
 	    analysis_spread(analysis) > (analysis->metric->counted ? COUNT_FLOOR : 0))
 		versus->more_boots = boots_to_settle(analysis, group, &decision, error);
 }

@@ -247,7 +247,8 @@ void study_add_sweep(struct study *study, struct outcome *outcome)
 		add_slot(study, slot,
 			 (struct study_boot){ .variant = outcome->places[slot->slot->variant],
 					      .sweep = (uint32_t)study->sweeps.count,
-					      .slot = slot->slot->number, .layout = layout - 1 });
+					      .slot = slot->slot->number,
+					      .layout = layout - 1 });
 	}
 	if (unfinished)
 		xaddf(&study->notes,

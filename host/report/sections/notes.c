@@ -112,8 +112,9 @@ static void note_verdicts(const struct comparison *comparison, struct strlist *n
 		      "code layout alone can make a change of up to %g%%.",
 		      LAYOUT_PERCENT);
 	if (layouts)
-		xadd(notes, "Built variants were linked in several orders, and their intervals include "
-			    "the luck of those. More layouts narrow them more than more boots do.");
+		xadd(notes,
+		     "Built variants were linked in several orders, and their intervals include "
+		     "the luck of those. More layouts narrow them more than more boots do.");
 	if (trimmed)
 		xadd(notes,
 		     "Some changes leave out each variant's highest and lowest boots, because "

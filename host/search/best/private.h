@@ -31,7 +31,7 @@ struct mix_boot {
 	uint32_t round, slot;
 	char *failure;		       /* or NULL */
 	double costs[1 + MOST_GUARDS]; /* the goal's, and then each guard's */
-	uint32_t variant, joined; /* of its round; and how many more boots it is the mean of */
+	uint32_t variant, joined;      /* of its round; and how many more boots it is the mean of */
 };
 
 enum ending {

@@ -139,7 +139,8 @@ static uint32_t layouts_for(const struct search *search, const struct mix_round 
 	for (uint32_t i = 0; i < sweep->factor_count; i++)
 		for (size_t j = 0; j < sweep->factors[i].count; j++)
 			if (round->stage == STAGE_CONFIRM && !search->strategy.exact &&
-			    round->mixes[1] & FACTOR_BIT(i) && is_build_key(sweep->factors[i].values[j].key))
+			    round->mixes[1] & FACTOR_BIT(i) &&
+			    is_build_key(sweep->factors[i].values[j].key))
 				return sweep->keys.layouts;
 	return 1;
 }
@@ -153,7 +154,8 @@ static void join_layouts(struct strategy *strategy, size_t first)
 	for (size_t i = first; i < strategy->seen.count; i++) {
 		struct mix_boot *same = seen + first;
 
-		while (same < seen + kept && (same->failure || seen[i].failure || same->variant != seen[i].variant))
+		while (same < seen + kept &&
+		       (same->failure || seen[i].failure || same->variant != seen[i].variant))
 			same++;
 		if (same == seen + kept) {
 			seen[kept++] = seen[i];
@@ -206,8 +208,9 @@ static int boot_mixes(struct strategy *strategy, const struct mix_round *round, 
 		const struct slot_outcome *slot = &measured.outcome->slots[i];
 
 		take_slot(search, &measured, slot,
-			  (struct mix_boot){ round->mixes[measured.outcome->places[slot->slot->variant]], number,
-					     slot->slot->number, .variant = slot->slot->variant });
+			  (struct mix_boot){
+				  round->mixes[measured.outcome->places[slot->slot->variant]],
+				  number, slot->slot->number, .variant = slot->slot->variant });
 	}
 	if (part.variant_count > round->count)
 		join_layouts(strategy, first);
@@ -299,9 +302,9 @@ enum exit_status search_run(const struct sweep *sweep, const struct rounds_optio
 		err = check_sweep(&search);
 	search.strategy.exact = search.rounds.counts;
 	if (!err && search.rounds.by_hand && !search.strategy.boots)
-		search.strategy.boots = rounds_fill_budget(
-			&search.rounds, sweep->mix_count + 1,
-			SCREENING_SHARE, DESIGN_BOOTS, MOST_SCREENING_BOOTS);
+		search.strategy.boots =
+			rounds_fill_budget(&search.rounds, sweep->mix_count + 1, SCREENING_SHARE,
+					   DESIGN_BOOTS, MOST_SCREENING_BOOTS);
 	batch_keep_objects();
 	if (!err)
 		err = strategy_run(&search.strategy);

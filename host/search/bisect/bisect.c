@@ -173,8 +173,9 @@ static int open_space(struct bisection *bisection, const struct bisect_request *
 			: xasprintf("%s/%s", here, bisection->rounds.options.folder);
 
 	if (sweep->keys.layouts > 1)
-		return fail("a bisection boots each step as its tree links it; remove layouts from %s",
-			    sweep->path);
+		return fail(
+			"a bisection boots each step as its tree links it; remove layouts from %s",
+			sweep->path);
 	if (sweep->variant_count != 1 || !*sweep->variants[0].keys.source)
 		return fail(
 			"%s must have one variant, with \"source = TREE\", and no list or factor",
@@ -213,12 +214,15 @@ enum exit_status bisect_run(const struct sweep *sweep, const struct rounds_optio
 	CLEANUP(bisection_free)
 	struct bisection bisection = {
 		.judge = { .boot = points_boot, .ends = { NAN, NAN } },
-		.hunt = { .judge = &bisection.judge, .announce = announce, .find_code = points_find_code },
+		.hunt = { .judge = &bisection.judge,
+			  .announce = announce,
+			  .find_code = points_find_code },
 		.built = json_object(),
 	};
-	int err = request->good && request->bad
-			  ? rounds_open(&bisection.rounds, "bisect", sweep, options)
-			  : fail("bisect needs --good and --bad: two revisions, or two config files");
+	int err =
+		request->good && request->bad
+			? rounds_open(&bisection.rounds, "bisect", sweep, options)
+			: fail("bisect needs --good and --bad: two revisions, or two config files");
 
 	if (!err)
 		err = choose_test(&bisection, request);

@@ -142,7 +142,8 @@ static int ask(struct hunt *hunt, const char *named, bool confirms, enum answer 
 	if (twin) {
 		*answer = twin->answer;
 		note = xasprintf("not booted, since it builds the same kernel as %.*s",
-				 hunt->space->has_commits ? NAME_LENGTH : LONGEST_NAME, twin->point);
+				 hunt->space->has_commits ? NAME_LENGTH : LONGEST_NAME,
+				 twin->point);
 	} else if (!err) {
 		err = judge_point(hunt->judge, hunt->space, point, confirms, answer, &note);
 	}
@@ -291,7 +292,8 @@ static int compare_ends(struct hunt *hunt, const char **good, const char **bad)
 	if (!err && *good)
 		err = find_code(hunt, hunt->space->bad, bad);
 	if (!err && same_code(*good, *bad))
-		hunt->problem = xstrdup("the two ends showed no difference: they build the same kernel");
+		hunt->problem =
+			xstrdup("the two ends showed no difference: they build the same kernel");
 	if (err || hunt->problem)
 		return err;
 	xadd(&ends, hunt->space->good);

@@ -215,7 +215,8 @@ static uint32_t first_boots_for_metric(const struct judge *judge, double risk)
 	const double least = judge->exact ? 1 : 2;
 	const double enough = -8 * log(risk) * variance_of(judge) / pow(judge->ends.value, 2);
 
-	return (uint32_t)(judge->at_once ? fmin(fmax(ceil(enough), least), MOST_BOOTS / 2) : least);
+	return (uint32_t)(judge->at_once ? fmin(fmax(ceil(enough), least), MOST_BOOTS / 2.0)
+					 : least);
 }
 
 static int judge_metric(struct judge *judge, const struct space *space, const char *point,
@@ -229,7 +230,8 @@ static int judge_metric(struct judge *judge, const struct space *space, const ch
 	while (!err && !difference.obstacle && fabs(odds) < -log(risk) &&
 	       difference.boots < MOST_BOOTS) {
 		err = boot_for_metric(judge, point, space->good,
-				      MAX(first_boots_for_metric(judge, risk), difference.boots), &difference);
+				      MAX(first_boots_for_metric(judge, risk), difference.boots),
+				      &difference);
 		odds = size * (difference.sum - difference.weight * size / 2) / variance_of(judge);
 	}
 	*note = difference.obstacle;

@@ -12,8 +12,7 @@ static struct bisection *bisection_of(struct hunt *hunt)
 	return (struct bisection *)hunt->judge;
 }
 
-int points_add(const struct bisection *bisection, const char *point, bool undo,
-		     struct sweep *part)
+int points_add(const struct bisection *bisection, const char *point, bool undo, struct sweep *part)
 {
 	struct space *space = bisection->hunt.space;
 	const struct sweep_section *own = &bisection->rounds.sweep->variants[0].section;
@@ -53,8 +52,9 @@ static int build_point(struct bisection *bisection, const char *point, bool undo
 		return err;
 	if (reason)
 		obstacle = xasprintf("%s does not build: %s", part.variants[0].name, reason);
-	json_object_set_new(bisection->built, key,
-			    json_pack("{soso}", "id", json_text(id), "obstacle", json_text(obstacle)));
+	json_object_set_new(
+		bisection->built, key,
+		json_pack("{soso}", "id", json_text(id), "obstacle", json_text(obstacle)));
 	*built = json_object_get(bisection->built, key);
 	return 0;
 }

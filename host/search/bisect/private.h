@@ -209,8 +209,8 @@ struct bisection {
 	char *machine, *source;	  /* the latter of the last round */
 	struct strlist functions; /* where the change lies */
 	char *unit;
-	char *config, *log;	  /* the paths of these files, or NULL */
-	bool reverted;		  /* that was tried, and gave this */
+	char *config, *log; /* the paths of these files, or NULL */
+	bool reverted;	    /* that was tried, and gave this */
 	enum answer revert;
 	char *revert_note;
 };

@@ -37,9 +37,10 @@ char *errand_path(const json_t *errand, const char *key)
 /* Those that say where programs, caches and the caller's repository are. No secret is kept. */
 static json_t *variables_to_keep(void)
 {
-	static const char *const patterns[] = { "PATH=*",	    "HOME=*",	  "SUDO_UID=*", "SUDO_USER=*",
-						"BOOTVET_CACHE=*",  "CCACHE_DIR=*", "XDG_CACHE_HOME=*",
-						"KBUILD_BUILD_*=*" };
+	static const char *const patterns[] = { "PATH=*",	    "HOME=*",
+						"SUDO_UID=*",	    "SUDO_USER=*",
+						"BOOTVET_CACHE=*",  "CCACHE_DIR=*",
+						"XDG_CACHE_HOME=*", "KBUILD_BUILD_*=*" };
 	json_t *kept = json_array();
 
 	for (char **variable = environ; *variable; variable++)
@@ -72,13 +73,12 @@ json_t *errand_of(const struct rounds *rounds)
 
 	for (char *const *word = rounds->asked->words; *word; word++)
 		json_array_append_new(words, json_of_bytes(*word));
-	return json_pack("{ss so so so so so so ss sI sI}", "command", rounds->asked->words[0], "name",
-			 json_text(rounds->sweep->keys.name), "folder",
-			 json_of_path(rounds->options.folder), "words", words, "here",
-			 json_of_path("."), "variables", variables_to_keep(), "sweep",
-			 json_of_path(rounds->sweep->path), "hash", hash, "wait",
-			 (json_int_t)rounds->sweep->keys.home_wait, "served",
-			 (json_int_t)rounds->served);
+	return json_pack(
+		"{ss so so so so so so ss sI sI}", "command", rounds->asked->words[0], "name",
+		json_text(rounds->sweep->keys.name), "folder", json_of_path(rounds->options.folder),
+		"words", words, "here", json_of_path("."), "variables", variables_to_keep(),
+		"sweep", json_of_path(rounds->sweep->path), "hash", hash, "wait",
+		(json_int_t)rounds->sweep->keys.home_wait, "served", (json_int_t)rounds->served);
 }
 
 json_t *errand_read(void)
@@ -93,7 +93,8 @@ int errand_write(const json_t *errand)
 
 int errand_set_state(json_t *errand, const char *state, const char *reason)
 {
-	json_object_update_new(errand, json_pack("{ssso}", "state", state, "reason", json_text(reason)));
+	json_object_update_new(errand,
+			       json_pack("{ssso}", "state", state, "reason", json_text(reason)));
 	return errand_write(errand);
 }
 

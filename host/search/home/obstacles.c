@@ -48,7 +48,8 @@ static char *why_it_asks(void)
 		name = volume_that_asks(crypttab);
 	if (name)
 		return xasprintf("it waits for the passphrase of %s at each boot", name);
-	/* An initramfs may unlock the root by words of the command line, with no line in that file. */
+	/* An initramfs may unlock the root by words of the command line, with no line in that file.
+	 */
 	read_file("/proc/cmdline", MIB, &cmdline, NULL);
 	if (volume_open("/", &root) || !root.encrypted ||
 	    (crypttab && strstr(crypttab, "tpm2-device=")) ||
@@ -57,7 +58,7 @@ static char *why_it_asks(void)
 	return xstrdup("it waits for the passphrase of its root file system at each boot");
 }
 
-static char *why_it_goes(const char *path)
+char *why_it_goes(const char *path)
 {
 	auto_free char *folder = is_folder(path) ? xstrdup(path) : folder_of(path);
 	auto_volume struct volume volume = { 0 };

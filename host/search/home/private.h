@@ -60,6 +60,8 @@ bool unit_is_at_work(void);
  * What keeps this machine from rebooting with nobody there. The texts are in new memory, or NULL.
  */
 
+/* Why that file or folder would be out of reach after a reboot. */
+char *why_it_goes(const char *path);
 /* Why it would not come back to the command by itself. */
 char *why_by_hand(const struct rounds *rounds);
 /* The first volume of that crypttab which waits for a passphrase at boot. */

@@ -1,4 +1,5 @@
-/* A command's rounds on this machine: each is an installed sweep, and is removed once it is back. */
+/* A command's rounds on this machine: each is an installed sweep, and is removed once it is back.
+ */
 #include "host/search/home/private.h"
 #include "lib/io.h"
 
@@ -113,8 +114,12 @@ static int take_over(const struct rounds *rounds)
 
 int home_open(struct rounds *rounds)
 {
+	auto_free char *loss = why_it_goes(rounds->options.folder);
+
 	if (geteuid())
 		return fail("installing needs root rights; run it with sudo");
+	if (loss)
+		return fail("%s; choose another -o, or none", loss);
 	rounds->by_hand = why_by_hand(rounds);
 	if (!is_unattended())
 		return take_over(rounds);
@@ -129,15 +134,19 @@ static void print_terms(FILE *out, const struct rounds *rounds, const struct rou
 	fprintf(out, "\nThis is round %zu. The results of all rounds go into %s.\n",
 		round->index + 1, rounds->options.folder);
 	if (rounds->by_hand)
-		fprintf(out, "This machine can't go on with nobody there:\n  %s.\n"
+		fprintf(out,
+			"This machine can't go on with nobody there:\n  %s.\n"
 			"So the rounds are as large as makes sense, and you start each one.\n",
 			rounds->by_hand);
 	else
 		fprintf(out,
-			"For up to %s, the machine REBOOTS BY ITSELF. Each time that it comes home, the\n"
+			"For up to %s, the machine REBOOTS BY ITSELF. Each time that it comes "
+			"home, the\n"
 			"service " UNIT_NAME " builds and arms the next round as root.\n"
-			"It stops and removes itself when someone logs in, even automatically, and it\n"
-			"waits %u s for that. It also stops on battery, when you stop a round, and on\n"
+			"It stops and removes itself when someone logs in, even automatically, and "
+			"it\n"
+			"waits %u s for that. It also stops on battery, when you stop a round, and "
+			"on\n"
 			"\"bootvet uninstall\".\n",
 			left, rounds->sweep->keys.home_wait);
 }
@@ -161,9 +170,9 @@ static int arm(struct rounds *rounds, struct round *round, const char *request)
 	const struct plan *plan = &round->bundle.plan;
 	const struct sweep_keys *keys = &rounds->sweep->keys;
 	const double likely = plan->slot_count * rounds_slot_seconds(rounds);
-	const double longest = (double)plan->slot_count *
-				       (REBOOT_SECONDS + keys->menu_wait + plan->timeout) +
-			       keys->home_wait;
+	const double longest =
+		(double)plan->slot_count * (REBOOT_SECONDS + keys->menu_wait + plan->timeout) +
+		keys->home_wait;
 
 	/* A person may let hours pass before the reboot. */
 	entry_set_armed(round_enter(rounds, round, request), round->bundle.id,
@@ -173,7 +182,8 @@ static int arm(struct rounds *rounds, struct round *round, const char *request)
 		json_pack("{sIsososo}", "served", (json_int_t)rounds->served, "round_seconds",
 			  json_number(likely), "later_seconds", json_number(rounds->outlook),
 			  "budget_seconds",
-			  json_number(fmax(rounds->budget - rounds->spent - round->build_seconds, 0))));
+			  json_number(
+				  fmax(rounds->budget - rounds->spent - round->build_seconds, 0))));
 	if (rounds_save(rounds))
 		return failure();
 	return round->medium->kind->arm(round->medium, &round->bundle);
@@ -182,7 +192,8 @@ static int arm(struct rounds *rounds, struct round *round, const char *request)
 static int hand_over(const struct rounds *rounds)
 {
 	json_auto_t *errand = errand_of(rounds);
-	int err = errand_set_state(errand, rounds->by_hand ? "waiting" : "running", rounds->by_hand);
+	int err =
+		errand_set_state(errand, rounds->by_hand ? "waiting" : "running", rounds->by_hand);
 
 	if (!err && !rounds->by_hand)
 		err = unit_add();
@@ -200,7 +211,8 @@ static void print_end(const struct rounds *rounds, const struct round *round)
 	else
 		printf("\nInstalled. Reboot to start, and don't hibernate until it is over.\n%s\n",
 		       rounds->by_hand ? "Once the machine is back, repeat this command."
-				       : "Don't log in until it is done; then run \"sudo bootvet status\".");
+				       : "Don't log in until it is done; then run \"sudo bootvet "
+					 "status\".");
 }
 
 int home_arm(struct rounds *rounds, struct round *round, const char *request)

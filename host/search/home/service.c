@@ -74,7 +74,8 @@ static enum progress_stage look_at_round(struct turn *turn)
 	    (progress.stage == PROGRESS_PAUSED && progress.goes_on))
 		end_as(turn, "stopped", xstrdup("someone stopped a round"));
 	if (progress.stage == PROGRESS_STALLED)
-		end_as(turn, "failed", xstrdup("the machine rebooted, and its loader started no slot"));
+		end_as(turn, "failed",
+		       xstrdup("the machine rebooted, and its loader started no slot"));
 	return progress.stage;
 }
 
@@ -98,7 +99,9 @@ static enum exit_status run_command(struct turn *turn, char **output)
 	auto_free char *program = own_program();
 	auto_free char *path = xasprintf("%s/" MESSAGES_NAME, turn->folder);
 	auto_close int messages = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-	struct process process = { .errors = messages, .prepare = errand_prepare, .data = turn->errand };
+	struct process process = { .errors = messages,
+				   .prepare = errand_prepare,
+				   .data = turn->errand };
 	auto_strlist struct strlist argv = { 0 };
 	int status;
 
@@ -188,7 +191,8 @@ static void reboot_in_time(struct turn *turn)
 	const double last = next + INHIBITED_SECONDS;
 
 	progress("bootvet: the next round is armed. The machine reboots in %.0f s, unless someone "
-		 "logs in.", fmax(next - seconds_since(turn->start), 0));
+		 "logs in.",
+		 fmax(next - seconds_since(turn->start), 0));
 	for (; goes_on(turn); sleep_ns(LOOK_NS)) {
 		if (seconds_since(turn->start) < next)
 			continue;
@@ -221,8 +225,13 @@ static void take_turn(struct turn *turn)
 /* A desktop that waits for a login puts the machine to sleep, even in the middle of a build. */
 static void keep_awake(struct process *process)
 {
-	static const char *const argv[] = { "systemd-inhibit", "--what=sleep", "--who=bootvet",
-					    "--why=Building the next round", "sleep", "infinity", NULL };
+	static const char *const argv[] = { "systemd-inhibit",
+					    "--what=sleep",
+					    "--who=bootvet",
+					    "--why=Building the next round",
+					    "sleep",
+					    "infinity",
+					    NULL };
 
 	*process = (struct process){ argv, .errors = STDOUT_FILENO, .own_group = true };
 	process_start(process);
@@ -252,7 +261,8 @@ int service_run(void)
 	int err = 0;
 
 	if (!unit_is_there())
-		return fail("no rounds are under way; the command that began them goes on with them");
+		return fail(
+			"no rounds are under way; the command that began them goes on with them");
 	if (lock < 0)
 		return lock;
 	if (!streq(text_in(errand, "state"), "running"))

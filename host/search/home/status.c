@@ -20,7 +20,8 @@ static const char *state_of(const json_t *errand, const struct progress *progres
 		return state;
 	if (!unit_is_there())
 		return "stopped";
-	return progress->stage == PROGRESS_ARMED || geteuid() || unit_is_at_work() ? state : "stalled";
+	return progress->stage == PROGRESS_ARMED || geteuid() || unit_is_at_work() ? state
+										   : "stalled";
 }
 
 static void add_times(json_t *status, const json_t *outlook, const struct progress *progress)
@@ -47,15 +48,17 @@ json_t *service_status(const struct progress *progress)
 	size_t index = 0;
 	json_t *status;
 
-	if (!journal || (progress->stage && !entry_is_of(journal_find_armed(journal, &index), progress->sweep)))
+	if (!journal ||
+	    (progress->stage && !entry_is_of(journal_find_armed(journal, &index), progress->sweep)))
 		return NULL;
 	if (streq(state, "finished"))
 		read_file(path, 64 * MIB, &answer, NULL);
-	status = json_pack("{ss ss ss sO? so sI so sO?}", "state", state, "command",
-			   text_in(errand, "command"), "sweep", text_in(errand, "name"), "reason",
-			   json_object_get(errand, "reason"), "folder", json_text(folder), "finished",
-			   (json_int_t)count_finished(journal), "answer", json_text(answer),
-			   "exit_status", json_object_get(errand, "exit_status"));
+	status =
+		json_pack("{ss ss ss sO? so sI so sO?}", "state", state, "command",
+			  text_in(errand, "command"), "sweep", text_in(errand, "name"), "reason",
+			  json_object_get(errand, "reason"), "folder", json_text(folder),
+			  "finished", (json_int_t)count_finished(journal), "answer",
+			  json_text(answer), "exit_status", json_object_get(errand, "exit_status"));
 	if (!answer)
 		add_times(status, json_object_get(journal, "outlook"), progress);
 	return status;
@@ -63,7 +66,8 @@ json_t *service_status(const struct progress *progress)
 
 bool service_is_stuck(const json_t *status)
 {
-	return streq(text_in(status, "state"), "failed") || streq(text_in(status, "state"), "stalled");
+	return streq(text_in(status, "state"), "failed") ||
+	       streq(text_in(status, "state"), "stalled");
 }
 
 static const char *advice_for(const char *state)
@@ -92,6 +96,7 @@ void service_print_status(const json_t *status)
 		printf("\n%s", text_in(status, "answer"));
 		return;
 	}
-	print_field("left", "roughly %s for what is known to come, and at most %s", likely, longest);
+	print_field("left", "roughly %s for what is known to come, and at most %s", likely,
+		    longest);
 	print_field("next", "%s", advice_for(state));
 }

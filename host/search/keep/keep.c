@@ -224,15 +224,16 @@ int keep_variant(const struct keep_request *request, struct strlist *files, cons
 {
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	auto_sweep struct sweep sweep = { 0 }, part = { 0 };
-	struct keeping keeping = { request, files, .sweep = &sweep, .kind = package_kind_find(request->package) };
+	struct keeping keeping = { request, files, .sweep = &sweep,
+				   .kind = package_kind_find(request->package) };
 	auto_strlist struct strlist sources = { 0 };
 	struct candidate *candidates = NULL;
 	int err;
 
 	xadd(&sources, request->source);
-	if (!keeping.kind || check_folder(request->folder) || machine_read_sources(&sources, &list) ||
-	    find_measured(&keeping, &list) || read_sweep(request, &sweep) ||
-	    define_variant(&keeping, &part))
+	if (!keeping.kind || check_folder(request->folder) ||
+	    machine_read_sources(&sources, &list) || find_measured(&keeping, &list) ||
+	    read_sweep(request, &sweep) || define_variant(&keeping, &part))
 		return failure();
 	*install = keeping.kind->install;
 	err = open_files(&keeping, &part, &candidates);

@@ -1,4 +1,5 @@
-/* Each kind hands the kernel to the hooks by which its distribution makes an initramfs and an entry. */
+/* Each kind hands the kernel to the hooks by which its distribution makes an initramfs and an
+ * entry. */
 #include "host/search/keep/private.h"
 #include "lib/io.h"
 
@@ -105,11 +106,12 @@ static int put_deb_script(const struct packing *packing, const char *name, const
 			  const char *after)
 {
 	auto_free char *path = xasprintf("DEBIAN/%s", name);
-	auto_free char *text = xasprintf(
-		"#!/bin/sh\nset -e\nrelease=%s\nexport DEB_MAINT_PARAMS=\"$*\"\n%s"
-		"[ ! -d /etc/kernel/%s.d ] ||\n"
-		"\trun-parts --exit-on-error --arg=$release --arg=/boot/vmlinuz-$release /etc/kernel/%s.d\n%s",
-		packing->release, before, name, name, after);
+	auto_free char *text =
+		xasprintf("#!/bin/sh\nset -e\nrelease=%s\nexport DEB_MAINT_PARAMS=\"$*\"\n%s"
+			  "[ ! -d /etc/kernel/%s.d ] ||\n"
+			  "\trun-parts --exit-on-error --arg=$release --arg=/boot/vmlinuz-$release "
+			  "/etc/kernel/%s.d\n%s",
+			  packing->release, before, name, name, after);
 
 	return put_in_root(packing, path, text);
 }
@@ -123,7 +125,8 @@ static int write_deb(const struct packing *packing)
 
 	if (put_in_root(packing, "DEBIAN/control", control) ||
 	    put_deb_script(packing, "preinst", "[ \"$1\" != install ] || " REFUSE_TWIN, "") ||
-	    put_deb_script(packing, "postinst", "[ \"$1\" = configure ] || exit 0\ndepmod $release\n", "") ||
+	    put_deb_script(packing, "postinst",
+			   "[ \"$1\" = configure ] || exit 0\ndepmod $release\n", "") ||
 	    put_deb_script(packing, "prerm", "[ \"$1\" = remove ] || exit 0\n", "") ||
 	    put_deb_script(packing, "postrm", "[ \"$1\" = remove ] || exit 0\n", REMOVE_INDEXES))
 		return failure();
@@ -154,8 +157,8 @@ static int write_rpm(const struct packing *packing)
 		packing->release, packing->release, packing->name, packing->version);
 
 	if (put_text(spec, text) ||
-	    tool_run((const char *[]){ "rpmbuild", "-bb", "--quiet", "--nodeps", "--target=x86_64", top,
-				       "--define=_rpmdir %{_topdir}",
+	    tool_run((const char *[]){ "rpmbuild", "-bb", "--quiet", "--nodeps", "--target=x86_64",
+				       top, "--define=_rpmdir %{_topdir}",
 				       "--define=_rpmfilename kernel.rpm", spec, NULL }))
 		return failure();
 	return copy_file(made, packing->path);

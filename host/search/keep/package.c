@@ -76,7 +76,8 @@ static char *place_of(const struct package_kind *kind, const struct packing *pac
 static int lay_out(const struct package_kind *kind, const struct packing *packing)
 {
 	const struct candidate *candidate = packing->candidate;
-	auto_free char *modules = xasprintf("%s/%s/%s", packing->root, kind->modules, packing->release);
+	auto_free char *modules =
+		xasprintf("%s/%s/%s", packing->root, kind->modules, packing->release);
 	auto_free char *kernel = place_of(kind, packing, "vmlinuz");
 	auto_free char *config = place_of(kind, packing, "config");
 
@@ -85,7 +86,8 @@ static int lay_out(const struct package_kind *kind, const struct packing *packin
 	return candidate->config ? put_text(config, candidate->config) : 0;
 }
 
-/* No distribution's kernel has such a name, so it replaces none. A later one has a higher version. */
+/* No distribution's kernel has such a name, so it replaces none. A later one has a higher version.
+ */
 static void name_package(struct packing *packing)
 {
 	const time_t now = time(NULL);

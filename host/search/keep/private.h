@@ -19,10 +19,10 @@ struct packing {
 
 struct package_kind {
 	const char *name, *ending;
-	const char *families;	 /* the distributions that take it, as os-release(5) names them */
-	const char *modules;	 /* the folder of all releases */
-	bool kernel_in_boot;	 /* and not among its modules */
-	const char *install;	 /* the command, before the file's name */
+	const char *families; /* the distributions that take it, as os-release(5) names them */
+	const char *modules;  /* the folder of all releases */
+	bool kernel_in_boot;  /* and not among its modules */
+	const char *install;  /* the command, before the file's name */
 	int (*write)(const struct packing *packing);
 };
 

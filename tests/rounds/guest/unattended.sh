@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# Boot 1 runs the command in the file "words". At every later boot only the service is at work, and
+# Boot 1 runs the command in the file "question". At every later boot only the service is at work, and
 # this looks at the machine once that has removed itself.
 
 units() { find /etc/systemd/system /run/nologin -name '*bootvet*' -o -name nologin 2>/dev/null; }
 
 boot_1() {
 	local words
-	read -ra words <words
+	read -ra words <question
 	echo 'LABEL=kit /kit ext4 x-systemd.device-timeout=0 0 0' >>/etc/fstab
 	chown -R 0:0 .
 	keep before fingerprint
@@ -18,7 +18,7 @@ boot_1() {
 
 morning_after() {
 	local words
-	read -ra words <words
+	read -ra words <question
 	sync
 	while [ -n "$(units)" ] || [ "$(systemctl is-active bootvet-rounds)" = active ]; do sleep 2; done
 	keep after fingerprint

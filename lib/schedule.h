@@ -98,9 +98,11 @@ struct schedule {
 	uint64_t sweep;
 	uint32_t slot_count, variant_count;
 	uint32_t menu_wait; /* seconds */
-	/* Numbers of Boot#### variables, or NO_OPTION: the walker's, and home's if it is not first. */
+	/* Numbers of Boot#### variables, or NO_OPTION: the walker's, and home's if it is not first.
+	 */
 	uint32_t own_option, home_option;
-	struct schedule_file shared; /* an archive that goes before each variant's, if it has a path */
+	struct schedule_file
+		shared; /* an archive that goes before each variant's, if it has a path */
 	uint8_t order[SCHEDULE_MAX_SLOTS];
 	char arm[SCHEDULE_TEXT], disarm[SCHEDULE_TEXT];
 

@@ -49,8 +49,8 @@ struct medium_kind {
 	/* Checks that it can take a sweep, and describes the target. Changes nothing. */
 	int (*open)(struct medium *medium, const struct sweep *sweep);
 	/*
-	 * Optional: decides where the bundle's files will go, and refuses one that does not fit. With
-	 * -ERESTART it asks to be opened again, for another way that needs another bundle.
+	 * Optional: decides where the bundle's files will go, and refuses one that does not fit.
+	 * With -ERESTART it asks to be opened again, for another way that needs another bundle.
 	 */
 	int (*fit)(struct medium *medium, struct bundle *bundle);
 	/* After this, the target's next boot starts the plan. */
@@ -81,9 +81,9 @@ void medium_free(struct medium *const *medium);
 /* For "bootvet pack". A text that is NULL has its default. */
 struct pack_options {
 	const char *path, *loader;
-	const char *cpu; /* of the machine that will boot it */
+	const char *cpu;    /* of the machine that will boot it */
 	const char *target; /* that machine's description, or "host" */
-	bool force;	 /* to replace one that holds results */
+	bool force;	    /* to replace one that holds results */
 };
 
 /* A disk image or a netboot folder, as the loader needs. NULL if there is no such loader. */
@@ -164,6 +164,8 @@ void machine_print_summary_json(const struct medium *medium, bool installed);
 
 /* Adds the source for a report that names none: the installed sweep, or else the last saved one. */
 int machine_find_source(struct strlist *sources);
+/* Makes that file or folder the last saved source. */
+int machine_set_last(const char *path);
 /* As results_read(), but one of the sources may be the installed sweep. */
 int machine_read_sources(const struct strlist *sources, struct results_list *results);
 

@@ -230,12 +230,16 @@ static void judge_slot(struct slot *slot, const struct context *context)
 static void judge_refusal(struct slot *slot, const struct history *history)
 {
 	static const char *const reasons[REFUSALS] = {
-		[REFUSAL_FIRMWARE] = "the firmware " REFUSAL_WORDS ": a file is missing or damaged, or "
-				     "memory is short",
-		[REFUSAL_KERNEL] = "its kernel is missing or has been changed since it was signed for",
-		[REFUSAL_ARCHIVE] = "its archive is missing or has been changed since it was signed for",
-		[REFUSAL_GRUB] = "GRUB " REFUSAL_WORDS ": Secure Boot does not trust its signature, or "
-				 "a file is missing or damaged",
+		[REFUSAL_FIRMWARE] =
+			"the firmware " REFUSAL_WORDS ": a file is missing or damaged, or "
+			"memory is short",
+		[REFUSAL_KERNEL] =
+			"its kernel is missing or has been changed since it was signed for",
+		[REFUSAL_ARCHIVE] =
+			"its archive is missing or has been changed since it was signed for",
+		[REFUSAL_GRUB] =
+			"GRUB " REFUSAL_WORDS ": Secure Boot does not trust its signature, or "
+			"a file is missing or damaged",
 	};
 	const uint8_t cause = history->refusals.causes[slot->variant];
 

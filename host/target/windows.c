@@ -13,7 +13,8 @@
 static enum windows_state read_hiberfil(const char *node, char **why)
 {
 	auto_close int quiet = open("/dev/null", O_WRONLY | O_CLOEXEC);
-	struct process process = { (const char *[]){ "ntfscat", "--force", node, "hiberfil.sys", NULL },
+	struct process process = { (const char *[]){ "ntfscat", "--force", node, "hiberfil.sys",
+						     NULL },
 				   .errors = quiet };
 	auto_free char *listing = NULL;
 	char start[sizeof(SIGNATURE)] = "";

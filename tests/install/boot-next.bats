@@ -74,7 +74,7 @@ fill_esp() {
 	make_kit scenario s.ini options ./*.bin
 	machine uefi
 	same 'uefi /mnt/bootvet' "$(jq -r '"\(.loader) \(.folder)"' out/install)"
-	same /mnt/bootvet/shared.img "$(awk '$2 > 6e6 && /bootvet.*img/ { print $3 }' out/during)"
+	same /mnt/bootvet/shared.img "$(awk '$2 + 0 > 6e6 && /bootvet.*img/ { print $3 }' out/during)"
 	came_round
 }
 

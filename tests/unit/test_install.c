@@ -22,7 +22,9 @@ static void put_hiberfil(const char *start)
 	assert_int_equal(tool_run((const char *[]){ "mkntfs", "-qFf", "part", NULL }), 0);
 	workspace_write("hiberfil", start);
 	assert_int_equal(truncate("hiberfil", MIB), 0);
-	assert_int_equal(tool_run((const char *[]){ "ntfscp", "part", "hiberfil", "hiberfil.sys", NULL }), 0);
+	assert_int_equal(
+		tool_run((const char *[]){ "ntfscp", "part", "hiberfil", "hiberfil.sys", NULL }),
+		0);
 }
 
 static void windows_is_hibernated_until_it_has_resumed(void **state)

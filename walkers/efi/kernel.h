@@ -5,7 +5,8 @@
 #include "walkers/efi/program.h"
 
 struct kernel_start {
-	const struct schedule_file *kernel, *shared, *archive; /* on the program's own file system */
+	const struct schedule_file *kernel, *shared,
+		*archive; /* on the program's own file system */
 	uint16_t *cmdline;
 	const char *arm, *disarm; /* the watchdog's recipes, or "" */
 };

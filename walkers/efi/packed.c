@@ -14,8 +14,7 @@ static bool transfer(const struct program *program, uint64_t offset, void *data,
 	if (!blocks || !bytes)
 		return false;
 	if (write &&
-	    (bytes->write(bytes, blocks->medium->id, offset, size, data) ||
-	     blocks->flush(blocks)))
+	    (bytes->write(bytes, blocks->medium->id, offset, size, data) || blocks->flush(blocks)))
 		return false;
 	return !bytes->read(bytes, blocks->medium->id, offset, size, data);
 }

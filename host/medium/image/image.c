@@ -239,7 +239,7 @@ static int image_progress(struct medium *medium, struct progress *progress)
 	if (image->packed.fd < 0)
 		return 0;
 	if (!esp_read_cursor(image->packed.fd, image->esp_offset, store->sweep, &cursor,
-&(struct walk_refusals){ 0 }))
+			     &(struct walk_refusals){ 0 }))
 		progress->cursor = MAX(cursor, slot_variable_read(store, RESUME_VARIABLE));
 	progress->sweep = store->sweep;
 	progress->store = image->packed.path;

@@ -53,14 +53,17 @@ static int boot_next_survey(struct setup *setup)
 	if (has_stalled() && setup->fallback)
 		return setup_give_up(setup, "this firmware has been seen to ignore BootNext");
 	if (has_stalled())
-		warn("this firmware has been seen to ignore BootNext; if it does so again, boot a USB "
+		warn("this firmware has been seen to ignore BootNext; if it does so again, boot a "
+		     "USB "
 		     "stick from \"bootvet pack\"");
 	err = walker_survey(setup);
 	if (err)
 		return err;
 	if (boot_option_find(WALK_OPTION, &number))
-		return fail("the firmware has an entry \"" WALK_OPTION "\" that this system did not install; "
-			    "remove it with \"efibootmgr --delete-bootnum --bootnum %04X\"", number);
+		return fail("the firmware has an entry \"" WALK_OPTION
+			    "\" that this system did not install; "
+			    "remove it with \"efibootmgr --delete-bootnum --bootnum %04X\"",
+			    number);
 	name = boot_option_variable(boot_order_free_number());
 	setup->ledger.hook = xasprintf(FIRMWARE_VARIABLES "/%s", name);
 	setup->rival = install_rival();
@@ -72,13 +75,17 @@ static int boot_next_survey(struct setup *setup)
 		volumes_list_esps(NULL, &setup->boot_folders);
 	volumes_list_xbootldr(&setup->boot_folders);
 	if (setup->options.boot_folder)
-		return fail("--boot-folder is for GRUB; the firmware reads only the ESP and XBOOTLDR");
-	return setup->boot_folders.count ? 0 : setup_give_up(setup, "no EFI system partition is mounted");
+		return fail(
+			"--boot-folder is for GRUB; the firmware reads only the ESP and XBOOTLDR");
+	return setup->boot_folders.count
+		       ? 0
+		       : setup_give_up(setup, "no EFI system partition is mounted");
 }
 
 static char *boot_next_describe(const struct ledger *ledger)
 {
-	return xasprintf("the UEFI variables Boot%04X, BootNext and " WALK_CURSOR_NAME, number_of(ledger));
+	return xasprintf("the UEFI variables Boot%04X, BootNext and " WALK_CURSOR_NAME,
+			 number_of(ledger));
 }
 
 static int boot_next_stage(const struct setup *setup)
@@ -87,8 +94,8 @@ static int boot_next_stage(const struct setup *setup)
 	auto_free char *behind = xasprintf("%s/" BEHIND_SHIM, setup->staged);
 	auto_free char *shim = xasprintf("%s/" SHIM_COPY, setup->staged);
 	uint16_t current = 0;
-	const bool returns =
-		setup->rival && !firmware_read(GLOBAL_VARIABLE("BootCurrent"), &current, sizeof(current));
+	const bool returns = setup->rival && !firmware_read(GLOBAL_VARIABLE("BootCurrent"),
+							    &current, sizeof(current));
 	int err = walker_stage(setup, number_of(&setup->ledger), returns ? current : NO_OPTION);
 
 	if (err || !setup->signer.shim)
@@ -107,11 +114,13 @@ static int put_option(const struct ledger *ledger)
 	if (volume_open(ledger->folder, &volume) || !volume.uuid)
 		return fail("%s is missing; mount its file system", ledger->folder);
 	if (firmware_has(basename(ledger->hook)))
-		return fail("something else has taken the entry Boot%04X; uninstall, and install again",
-			    number_of(ledger));
-	return walker_variable_error(boot_option_write(number_of(ledger), WALK_OPTION, &volume.partition,
-						       has_shim ? "\\bootvet\\" SHIM_COPY : "\\bootvet\\" WALK_PROGRAM,
-						       has_shim ? "\\" BEHIND_SHIM : NULL));
+		return fail(
+			"something else has taken the entry Boot%04X; uninstall, and install again",
+			number_of(ledger));
+	return walker_variable_error(
+		boot_option_write(number_of(ledger), WALK_OPTION, &volume.partition,
+				  has_shim ? "\\bootvet\\" SHIM_COPY : "\\bootvet\\" WALK_PROGRAM,
+				  has_shim ? "\\" BEHIND_SHIM : NULL));
 }
 
 static int boot_next(uint16_t number)
@@ -158,7 +167,8 @@ static void boot_next_read_state(const struct ledger *ledger, struct hook_state 
 
 	state->armed = boot_option_find(WALK_OPTION, &number) && is_next(number);
 	/* The firmware deletes BootNext, so after a reboot it is missing in any case. */
-	state->present = state->armed || has_run || (ledger->armed && !streq(boot_id, ledger->boot_id));
+	state->present =
+		state->armed || has_run || (ledger->armed && !streq(boot_id, ledger->boot_id));
 }
 
 static int remove_option(uint16_t number)
@@ -177,8 +187,9 @@ static int boot_next_disarm(const struct ledger *ledger)
 	int err = 0;
 
 	if (!firmware_shows_variables())
-		return fail("the UEFI variables are out of reach; boot this system by UEFI, and mount "
-			    "efivarfs on " FIRMWARE_VARIABLES);
+		return fail(
+			"the UEFI variables are out of reach; boot this system by UEFI, and mount "
+			"efivarfs on " FIRMWARE_VARIABLES);
 	while (!err && boot_option_find(WALK_OPTION, &number))
 		err = remove_option(number);
 	/* Where the walker has removed its entry, BootOrder may still list it. */

@@ -32,8 +32,9 @@ char *hibernation_objection(const struct volume *volume, bool windows_is_off)
 
 	if (state == WINDOWS_OFF || (state == WINDOWS_UNKNOWN && windows_is_off))
 		return NULL;
-	return xasprintf("%s is in use by Windows too, and %s; " SHUT_WINDOWS_DOWN "%s", volume->folder,
-			 why, state == WINDOWS_UNKNOWN ? ", and then add --windows-is-off" : "");
+	return xasprintf("%s is in use by Windows too, and %s; " SHUT_WINDOWS_DOWN "%s",
+			 volume->folder, why,
+			 state == WINDOWS_UNKNOWN ? ", and then add --windows-is-off" : "");
 }
 
 /* Other systems share only FAT. */
@@ -50,7 +51,9 @@ int hibernation_check_file(const char *path)
 
 const char *hibernation_ban_path(bool lasting)
 {
-	return !is_folder("/run/systemd/system") ? NULL : lasting ? "/etc" BAN_FILE : "/run" BAN_FILE;
+	return !is_folder("/run/systemd/system") ? NULL
+	       : lasting			 ? "/etc" BAN_FILE
+						 : "/run" BAN_FILE;
 }
 
 /* systemd reads it anew whenever it is to sleep: systemd-sleep.conf(5). */

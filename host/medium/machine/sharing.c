@@ -40,7 +40,8 @@ static bool read_member(struct archive *archive, struct archive_entry *entry, st
 	    archive_read_data(archive, member->data, size) != (la_ssize_t)size)
 		return false;
 	SHA256(member->data, size, digest);
-	member->key = xasprintf("%s %o %s ", member->name, archive_entry_mode(entry), target ? target : "");
+	member->key = xasprintf("%s %o %s ", member->name, archive_entry_mode(entry),
+				target ? target : "");
 	for (size_t i = 0; i < sizeof(digest); i++)
 		xappend(&member->key, "%02x", digest[i]);
 	return true;
@@ -82,7 +83,8 @@ static int sort_archive(const struct sorting *sorting, const char *path)
 
 	archive_read_support_format_cpio(archive);
 	status = archive_read_open_filename(archive, path, MIB);
-	while (status == ARCHIVE_OK && (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
+	while (status == ARCHIVE_OK &&
+	       (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK) {
 		CLEANUP(member_free) struct member member = { 0 };
 
 		if (read_member(archive, entry, &member))

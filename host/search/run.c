@@ -5,6 +5,8 @@
 
 /* Fewer tell nothing of the noise. */
 #define LEAST_BOOTS 2
+/* Of a first round that a person must start. */
+#define MOST_FIRST_BOOTS 32
 
 struct running {
 	struct rounds rounds;
@@ -136,6 +138,13 @@ static int refuse_round(const struct running *running)
 		folder);
 }
 
+/* In any of its layouts. */
+static bool is_baseline(const struct running *running, uint32_t variant)
+{
+	return streq(running->standings[variant].name,
+		     running->standings[running->whole->plan.baseline].name);
+}
+
 static int boot_chosen(struct running *running, uint32_t boots)
 {
 	const struct sweep *sweep = running->rounds.sweep;
@@ -149,10 +158,11 @@ static int boot_chosen(struct running *running, uint32_t boots)
 	sweep_start_part(sweep, name, boots, &part);
 	sweep_add_variant(&part, &sweep->variants[baseline].section);
 	for (uint32_t i = 0; i < sweep->variant_count; i++) {
-		if (i == baseline || !running->standings[i].chosen)
+		if (i == baseline || (!running->standings[i].chosen && !is_baseline(running, i)))
 			continue;
 		sweep_add_variant(&part, &sweep->variants[i].section);
-		xappend(&names, "%s%s", names ? ", " : "", sweep->variants[i].name);
+		if (!variant_stands_for(&sweep->variants[i]))
+			xappend(&names, "%s%s", names ? ", " : "", sweep->variants[i].name);
 	}
 	progress("Round %zu: %u more boot%s of %s", running->sources.count + 1, boots,
 		 boots == 1 ? "" : "s", names ? names : part.variants[0].name);
@@ -221,6 +231,7 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	const struct plan *plan = &running->whole->plan;
 	CLEANUP(results_list_free) struct results_list list = { 0 };
 	CLEANUP(report_free) struct report report = { .options = REPORT_DEFAULTS };
+	const char *budget = running->rounds.sweep->keys.budget;
 	size_t chosen = 0;
 	double slots;
 
@@ -229,7 +240,8 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	*boots = settle_next(report.comparisons, plan->boots, running->standings,
 			     plan->variant_count);
 	for (uint32_t i = 0; i < plan->variant_count; i++)
-		chosen += running->standings[i].chosen;
+		chosen += running->standings[i].chosen ||
+			  (i != plan->baseline && is_baseline(running, i));
 	/* More rounds that can't be pooled with the first would settle nothing. */
 	if (!*boots || report.comparison_count > 1) {
 		*boots = 0;
@@ -241,11 +253,20 @@ static int choose_open(const struct running *running, uint32_t *boots)
 	if (*boots < LEAST_BOOTS) {
 		*boots = 0;
 		progress("The budget of %s has no room for another round. With a larger one, the "
-			 "same "
-			 "command goes on.",
-			 running->rounds.sweep->keys.budget);
+			 "same command goes on.",
+			 *budget ? budget : USUAL_BUDGET);
 	}
 	return 0;
+}
+
+/* Away from QEMU the first round is stored like any other. */
+static int first_round_away(struct running *running, struct round *round)
+{
+	struct rounds *rounds = &running->rounds;
+
+	if (round_is_finished(rounds, 0) && !rounds->options.force)
+		return take_stored_round(running);
+	return round_boot(rounds, round, NULL, NULL);
 }
 
 static int later_rounds(struct running *running)
@@ -271,7 +292,8 @@ static bool tell_of_open(const struct running *running)
 	auto_free char *names = NULL;
 
 	for (uint32_t i = 0; i < running->whole->plan.variant_count; i++)
-		if (running->standings[i].open)
+		if (running->standings[i].open &&
+		    !variant_stands_for(&running->rounds.sweep->variants[i]))
 			xappend(&names, "%s%s", names ? ", " : "", running->standings[i].name);
 	if (names)
 		warn("not every comparison is settled; these are still open: %s", names);
@@ -281,40 +303,51 @@ static bool tell_of_open(const struct running *running)
 static int start_automatic(struct rounds *rounds, struct sweep *first)
 {
 	const struct sweep *sweep = rounds->sweep;
+	uint32_t boots = sweep->keys.boots;
 
 	if (rounds_check_measure(rounds, true))
 		return failure();
-	sweep_start_part(sweep, sweep->keys.name, rounds->counts ? LEAST_BOOTS : sweep->keys.boots,
-			 first);
+	if (rounds->by_hand)
+		boots = rounds_fill_budget(rounds, sweep->variant_count, 1, boots,
+					   MOST_FIRST_BOOTS);
+	sweep_start_part(sweep, sweep->keys.name, rounds->counts ? LEAST_BOOTS : boots, first);
 	for (uint32_t i = 0; i < sweep->variant_count; i++)
 		sweep_add_variant(first, &sweep->variants[i].section);
 	first->baseline = sweep->baseline;
 	return 0;
 }
 
-int rounds_run_sweep(const struct sweep *sweep, const struct qemu_options *options,
-		     struct results_list *results, bool *open)
+enum exit_status rounds_run_sweep(const struct sweep *sweep, const struct rounds_options *options)
 {
+	CLEANUP(results_list_free) struct results_list results = { 0 };
 	auto_free struct standing *standings = xcalloc(sweep->variant_count, sizeof(*standings));
 	auto_sweep struct sweep first = { 0 };
 	CLEANUP(round_free) struct round round = { 0 };
 	struct running running = { .whole = &round.bundle, .standings = standings };
+	enum exit_status status;
+	bool open;
 	int err = rounds_open(&running.rounds, "run", sweep, options);
 
-	for (uint32_t i = 0; i < sweep->variant_count; i++)
-		standings[i].name = sweep->variants[i].name;
+	for (uint32_t i = 0; i < sweep->variant_count; i++) {
+		const char *original = variant_stands_for(&sweep->variants[i]);
+
+		standings[i].name = original ? original : sweep->variants[i].name;
+	}
 	if (!err && sweep->automatic)
 		err = start_automatic(&running.rounds, &first);
 	if (!err)
 		err = round_prepare(&running.rounds, 0, sweep->automatic ? &first : sweep, &round);
 	if (!err)
-		err = first_round(&running, &round);
+		err = (running.rounds.first_on_top ? first_round : first_round_away)(&running,
+										     &round);
 	if (!err)
 		err = later_rounds(&running);
 	if (!err)
-		err = results_read(&running.sources, results);
-	*open = !err && tell_of_open(&running);
+		err = results_read(&running.sources, &results);
+	open = !err && tell_of_open(&running);
+	status = err ? rounds_unanswered(&running.rounds, err)
+		     : report_print(&results, options->json);
 	strlist_free(&running.sources);
 	rounds_close(&running.rounds);
-	return err;
+	return status == EXIT_WELL && open ? EXIT_UNKNOWN : status;
 }

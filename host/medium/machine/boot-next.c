@@ -200,8 +200,9 @@ static const struct loader uefi_loader = { .traits = { "uefi", .needs_efi_stub =
 
 const struct hook boot_next_hook = {
 	.loader = &uefi_loader,
-	.stall = "the firmware ignores BootNext, or it did not start the walker. Run \"bootvet "
-		 "uninstall\" and install again, which then goes through GRUB or systemd-boot",
+	.stall = "the firmware ignores BootNext or refused the walker, or the power failed just "
+		 "then. "
+		 "\"bootvet resume\" tries again, and a new install would go through your loader",
 	.survey = boot_next_survey,
 	.describe = boot_next_describe,
 	.stage = boot_next_stage,

@@ -151,6 +151,7 @@ fill_esp() {
 
 @test "a full NVRAM: install takes back what it wrote, and GRUB runs the sweep" {
 	new_quick_home grub
+	choose_small_flash
 	kit_for full
 	machine uefi -no-reboot
 	nvram fill
@@ -163,6 +164,7 @@ fill_esp() {
 
 @test "an NVRAM that runs full in mid-sweep: the machine comes home, and goes on once there is room" {
 	new_quick_home systemd-boot
+	choose_small_flash
 	kit_for resume
 	machine uefi -no-reboot
 	machine uefi -no-reboot

@@ -3,6 +3,13 @@
 
 nvram() { python3 -B "$HERE/nvram.py" vars.fd "$@"; }
 
+# Firmware with full variables rewrites them all at each boot, which is slow to emulate.
+choose_small_flash() {
+	[ -f /usr/share/OVMF/OVMF_VARS.fd ] || return 0
+	export FIRMWARE=/usr/share/OVMF/OVMF_CODE.fd
+	cp /usr/share/OVMF/OVMF_VARS.fd vars.fd
+}
+
 # on_esp MTOOL ARGUMENT...
 on_esp() { "$1" -i disk.img@@2M "${@:2}"; }
 

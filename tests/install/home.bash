@@ -79,13 +79,14 @@ add_bootvet_to_kit() {
 }
 
 # machine bios|uefi|secure|direct QEMU_ARGUMENT...: runs until it powers off, and unpacks the kit's
-# out/. "direct" skips the loader and systemd. DISK and SERIAL may change the first disk.
+# out/. "direct" skips the loader and systemd. DISK and SERIAL may change the first disk, and
+# FIRMWARE the code of "uefi".
 machine() {
 	local start=()
 	case $1 in
 	uefi)
 		[ -f vars.fd ] || cp "$(ovmf VARS)" vars.fd
-		start=(-drive "if=pflash,format=raw,readonly=on,file=$(ovmf CODE)"
+		start=(-drive "if=pflash,format=raw,readonly=on,file=${FIRMWARE:-$(ovmf CODE)}"
 			-drive 'if=pflash,format=raw,file=vars.fd')
 		;;
 	secure)

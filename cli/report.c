@@ -8,42 +8,23 @@
 
 #include <sys/stat.h>
 
-static const struct format {
-	const char *name;
-	void (*write)(FILE *out, const struct report *report);
-} formats[] = {
-	{ "text", write_text }, { "md", write_markdown }, { "json", write_json },
-	{ "csv", write_csv },	{ "html", write_html },	  { "junit", write_junit },
-	{ "ktap", write_ktap },
-};
-
-#define FORMAT_NAMES "text, md, json, csv, html, junit or ktap"
-
 /* As they were typed. */
 struct arguments {
 	const char *format, *gate, *margin, *drift_limit, *decimal;
 	bool json;
 };
 
-static const struct format *find_format(const struct arguments *arguments)
+static const struct view *find_format(const struct arguments *arguments)
 {
 	const char *name = arguments->format ? arguments->format
 			   : arguments->json ? "json"
 					     : "text";
-	struct suggestion suggestion = { .word = name };
 
 	if (arguments->json && strcasecmp(name, "json") != 0) {
 		say_error("--json and --format %s contradict each other", name);
 		return NULL;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (strcasecmp(name, formats[i].name) == 0)
-			return &formats[i];
-		suggest(&suggestion, formats[i].name);
-	}
-	say_error("unknown format \"%s\"; %s", name,
-		  suggestion_or(&suggestion, "choose " FORMAT_NAMES));
-	return NULL;
+	return view_find(name);
 }
 
 static int read_arguments(const struct arguments *arguments, struct report_options *options,
@@ -132,8 +113,9 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	auto_strlist struct strlist sources = { 0 }, metrics = { 0 }, machines = { 0 };
 	struct arguments arguments = { 0 };
 	struct csv_options csv = { 0 };
+	auto_free char *formats = view_names();
 	const struct command_option options[] = {
-		{ "format", 0, "F", FORMAT_NAMES, .value = &arguments.format },
+		{ "format", 0, "F", formats, .value = &arguments.format },
 		{ "json", 0, NULL, "the same as --format json", .flag = &arguments.json },
 		{ "all", 0, NULL, "shorten no list or table", .flag = &report.options.all },
 		{ "machine", 0, "NAME", "only this machine; may be repeated", .values = &machines },
@@ -158,7 +140,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 		{ 0 },
 	};
 	auto_free char *flames = NULL;
-	const struct format *format;
+	const struct view *format;
 	bool is_csv;
 
 	command_parse(command, options, argc, argv, &sources);
@@ -176,7 +158,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	if (is_csv ? read_csv(&sources, &csv, &report)
 		   : read_sweeps(&sources, &machines, &list, &report))
 		return EXIT_ERROR;
-	if (format->write == write_html)
+	if (format->explains)
 		flames = flames_for_report(&list, report.options.baseline);
 	report.flames = flames;
 	format->write(stdout, &report);

@@ -6,6 +6,6 @@ enum exit_status report_print(const struct results_list *list, bool json)
 
 	if (report_add_sweeps(&report, list))
 		return EXIT_ERROR;
-	(json ? write_json : write_text)(stdout, &report);
+	view_find(json ? "json" : "text")->write(stdout, &report);
 	return report_status(&report);
 }

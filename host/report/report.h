@@ -699,13 +699,19 @@ enum exit_status report_status(const struct report *report);
  * The formats of a report.
  */
 
-void write_text(FILE *out, const struct report *report);
-void write_markdown(FILE *out, const struct report *report);
-void write_json(FILE *out, const struct report *report);
-void write_csv(FILE *out, const struct report *report);
-void write_html(FILE *out, const struct report *report);
-void write_junit(FILE *out, const struct report *report);
-void write_ktap(FILE *out, const struct report *report);
+struct view {
+	const char *name; /* after --format */
+	void (*write)(FILE *out, const struct report *report);
+	bool explains; /* it shows where the variants differ, which takes time to find */
+};
+
+REGISTRY_DECLARE(bootvet_views, struct view);
+#define VIEW_REGISTER(object) REGISTRY_ADD(bootvet_views, struct view, object)
+
+/* In any letter case. Says what the choices are if there is no such view. */
+const struct view *view_find(const char *name);
+/* "csv, html or json", in new memory. */
+char *view_names(void);
 
 /*
  * report.c

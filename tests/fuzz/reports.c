@@ -6,14 +6,11 @@
 
 enum exit_status fuzz_write_report(const struct report *report)
 {
-	static void (*const writers[])(FILE * out, const struct report *report) = {
-		write_text, write_markdown, write_json, write_csv,
-		write_html, write_junit,    write_ktap,
-	};
+	for (size_t i = 0; i < REGISTRY_SIZE(bootvet_views); i++) {
+		const struct view *view = REGISTRY_AT(bootvet_views, i);
 
-	for (size_t i = 0; i < ARRAY_SIZE(writers); i++) {
-		writers[i](stdout, report);
-		fuzz_check_output(writers[i] == write_json);
+		view->write(stdout, report);
+		fuzz_check_output(streq(view->name, "json"));
 	}
 	return report_status(report);
 }

@@ -126,7 +126,7 @@ static bool has_builds(const struct report *report)
 	return false;
 }
 
-void write_csv(FILE *out, const struct report *report)
+static void write_csv(FILE *out, const struct report *report)
 {
 	const struct extras extras = { has_many_machines(report), has_builds(report) };
 
@@ -138,3 +138,6 @@ void write_csv(FILE *out, const struct report *report)
 	for (size_t i = 0; i < report->comparison_count; i++)
 		put_comparison(out, report, i, extras);
 }
+
+static const struct view csv_view = { "csv", write_csv, .explains = false };
+VIEW_REGISTER(csv_view);

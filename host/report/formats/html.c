@@ -158,7 +158,7 @@ static void put_navigation(FILE *out, const struct strlist *headings)
 	fputs("</nav>\n", out);
 }
 
-void write_html(FILE *out, const struct report *report)
+static void write_html(FILE *out, const struct report *report)
 {
 	auto_free char *body = NULL;
 	size_t size = 0;
@@ -178,3 +178,6 @@ void write_html(FILE *out, const struct report *report)
 	fputs("</body>\n</html>\n", out);
 	strlist_free(&page.headings);
 }
+
+static const struct view html_view = { "html", write_html, .explains = true };
+VIEW_REGISTER(html_view);

@@ -91,7 +91,7 @@ static void put_summary(struct stream *stream, const struct report *report)
 	stream_texts(stream, "unanswered", &report->unanswered);
 }
 
-void write_json(FILE *out, const struct report *report)
+static void write_json(FILE *out, const struct report *report)
 {
 	struct stream stream = { .out = out };
 
@@ -120,3 +120,6 @@ void write_json(FILE *out, const struct report *report)
 	stream_close(&stream, ']');
 	stream_close(&stream, '}');
 }
+
+static const struct view json_view = { "json", write_json, .explains = false };
+VIEW_REGISTER(json_view);

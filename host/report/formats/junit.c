@@ -43,7 +43,7 @@ static void put_log(FILE *out, const char *tag, const struct strlist *log)
 	fprintf(out, "</%s>\n", tag);
 }
 
-void write_junit(FILE *out, const struct report *report)
+static void write_junit(FILE *out, const struct report *report)
 {
 	CLEANUP(suites_free) struct suites suites = suites_of(report);
 	size_t tests = 0, failures = 0;
@@ -72,3 +72,6 @@ void write_junit(FILE *out, const struct report *report)
 	}
 	fputs("</testsuites>\n", out);
 }
+
+static const struct view junit_view = { "junit", write_junit, .explains = false };
+VIEW_REGISTER(junit_view);

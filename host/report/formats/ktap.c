@@ -80,7 +80,7 @@ static void put_suite(FILE *out, const struct suite *suite, size_t number)
 	fputs(suite_count(suite, CASE_SKIP) == suite->count ? " # SKIP\n" : "\n", out);
 }
 
-void write_ktap(FILE *out, const struct report *report)
+static void write_ktap(FILE *out, const struct report *report)
 {
 	CLEANUP(suites_free) struct suites suites = suites_of(report);
 
@@ -90,3 +90,6 @@ void write_ktap(FILE *out, const struct report *report)
 	for (size_t i = 0; i < suites.count; i++)
 		put_suite(out, &suites.items[i], i + 1);
 }
+
+static const struct view ktap_view = { "ktap", write_ktap, .explains = false };
+VIEW_REGISTER(ktap_view);

@@ -26,13 +26,19 @@ static void write_page(struct page *page, const struct report *report)
 	page_flush(page);
 }
 
-void write_text(FILE *out, const struct report *report)
+static void write_text(FILE *out, const struct report *report)
 {
 	write_page(&(struct page){ .out = out, .style = &text_style, .colour = wants_colour(out) },
 		   report);
 }
 
-void write_markdown(FILE *out, const struct report *report)
+static void write_markdown(FILE *out, const struct report *report)
 {
 	write_page(&(struct page){ .out = out, .style = &markdown_style }, report);
 }
+
+static const struct view text_view = { "text", write_text, .explains = false };
+VIEW_REGISTER(text_view);
+
+static const struct view md_view = { "md", write_markdown, .explains = false };
+VIEW_REGISTER(md_view);

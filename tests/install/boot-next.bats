@@ -179,7 +179,7 @@ fill_esp() {
 }
 
 @test "an encrypted root and /boot: only home asks for the passphrase" {
-	local key
+	local asked
 	new_quick_home grub
 	truncate -s 1700M disk.img
 	sfdisk -q --relocate gpt-bak-std disk.img
@@ -191,8 +191,11 @@ fill_esp() {
 	mkfifo monitor.in
 	: >monitor.out
 	machine uefi -monitor pipe:monitor 3>&- &
-	for key in 1 2; do
-		wait_for console.log 'Enter passphrase' $key
+	for asked in 1 2; do
+		until [ "$(grep -ac 'Enter passphrase' console.log)" -ge $asked ]; do
+			kill -0 $!
+			sleep 1
+		done
 		printf 'sendkey %s\n' p w ret >monitor.in
 	done
 	wait $!

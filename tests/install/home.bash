@@ -3,6 +3,7 @@
 # on a second disk, the kit. Needs common.bash and sweep.bash, or their TOP, BUILD and wait_for.
 
 HERE=$TOP/tests/install
+MOST_BOOTS=200
 QUICK="quiet console=ttyS0 mitigations=off cryptomgr.notests panic=-1 init=/usr/local/bin/drive"
 
 # The partitions, in MiB: 1 GRUB's, 2 the ESP, 3 for /boot, 4 spare, 5 the root.
@@ -82,7 +83,7 @@ add_bootvet_to_kit() {
 # out/. "direct" skips the loader and systemd. DISK and SERIAL may change the first disk, and
 # FIRMWARE the code of "uefi".
 machine() {
-	local start=()
+	local start=() boots
 	case $1 in
 	uefi)
 		[ -f vars.fd ] || cp "$(ovmf VARS)" vars.fd
@@ -97,18 +98,25 @@ machine() {
 		;;
 	direct)
 		start=(-kernel vmlinuz -initrd initrd
-			-append "root=LABEL=root $QUICK"
-			-no-reboot)
+			-append "root=LABEL=root $QUICK")
 		;;
 	esac
-	# An AMD model, since page table isolation is slow to emulate.
-	timeout 3000 qemu-system-x86_64 -machine q35 -global ICH9-LPC.noreboot=false -accel tcg \
-		-cpu qemu64 -m 768 -nodefaults -display none \
-		-chardev file,id=log,path=console.log,append=on -serial chardev:log \
-		-drive "if=none,id=home,format=raw,cache=unsafe,${DISK:-file=disk.img}" \
-		-device "virtio-blk-pci,drive=home,bootindex=1,serial=${SERIAL:-home}" \
-		-drive if=none,id=kit,format=raw,cache=unsafe,file=kit.img \
-		-device virtio-blk-pci,drive=kit "${start[@]}" "${@:2}" </dev/null || return
+	# A new QEMU for each boot: one that has been reset can take minutes to write over the code that
+	# it has translated. It traces a power-off, and no reset.
+	for ((boots = 0; boots < MOST_BOOTS; boots++)); do
+		# An AMD model, since page table isolation is slow to emulate.
+		timeout 3000 qemu-system-x86_64 -machine q35 -global ICH9-LPC.noreboot=false -accel tcg \
+			-cpu qemu64 -m 768 -nodefaults -display none -no-reboot \
+			-trace qemu_system_shutdown_request -D trace.log \
+			-chardev file,id=log,path=console.log,append=on -serial chardev:log \
+			-drive "if=none,id=home,format=raw,cache=unsafe,${DISK:-file=disk.img}" \
+			-device "virtio-blk-pci,drive=home,bootindex=1,serial=${SERIAL:-home}" \
+			-drive if=none,id=kit,format=raw,cache=unsafe,file=kit.img \
+			-device virtio-blk-pci,drive=kit "${start[@]}" "${@:2}" </dev/null || return
+		! grep -q shutdown_request trace.log || break
+		[[ $1 != direct && " $* " != *' -no-reboot '* ]] || break
+	done
+	((boots < MOST_BOOTS)) || return
 	rm -rf out
 	debugfs -R 'rdump /out .' kit.img >/dev/null 2>&1
 }

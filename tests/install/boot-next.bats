@@ -151,6 +151,7 @@ fill_esp() {
 
 @test "a full NVRAM: install takes back what it wrote, and GRUB runs the sweep" {
 	new_quick_home grub
+	choose_small_flash
 	kit_for full
 	machine uefi -no-reboot
 	nvram fill
@@ -163,6 +164,7 @@ fill_esp() {
 
 @test "an NVRAM that runs full in mid-sweep: the machine comes home, and goes on once there is room" {
 	new_quick_home systemd-boot
+	choose_small_flash
 	kit_for resume
 	machine uefi -no-reboot
 	machine uefi -no-reboot
@@ -177,7 +179,7 @@ fill_esp() {
 }
 
 @test "an encrypted root and /boot: only home asks for the passphrase" {
-	local key
+	local asked
 	new_quick_home grub
 	truncate -s 1700M disk.img
 	sfdisk -q --relocate gpt-bak-std disk.img
@@ -189,8 +191,11 @@ fill_esp() {
 	mkfifo monitor.in
 	: >monitor.out
 	machine uefi -monitor pipe:monitor 3>&- &
-	for key in 1 2; do
-		wait_for console.log 'Enter passphrase' $key
+	for asked in 1 2; do
+		until [ "$(grep -ac 'Enter passphrase' console.log)" -ge $asked ]; do
+			kill -0 $!
+			sleep 1
+		done
 		printf 'sendkey %s\n' p w ret >monitor.in
 	done
 	wait $!

@@ -168,7 +168,8 @@ fill_esp() {
 	kit_for resume
 	machine uefi -no-reboot
 	machine uefi -no-reboot
-	nvram fill
+	# The firmware makes this note of its own anew, just after it has deleted BootNext.
+	nvram fill HDDP
 	machine uefi -no-reboot
 	grep -aq 'bootvet: going home' console.log
 	nvram unfill

@@ -4,6 +4,7 @@
 usage: nvram.py FILE list                 the variables that must be as before, with checksums
        nvram.py FILE drop NAME            as firmware that loses a variable
        nvram.py FILE fill                 leaves no room for another
+       nvram.py FILE fill NAME            so that making NAME again takes the room of BootNext
        nvram.py FILE unfill
        nvram.py FILE own-keys CERTIFICATE the only key of Secure Boot, as DER
        nvram.py FILE mok CERTIFICATE...   as MokManager enrols them
@@ -134,7 +135,9 @@ def changed(flash: bytearray, command: str, argument: str = "", *more: str) -> l
         return [variable for variable in variables if variable.guid != FILLER]
     if command == "fill":
         start, end = bounds(flash)
-        return variables + fillers(end - start - sum(len(one.packed()) for one in variables))
+        room = end - start - sum(len(one.packed()) for one in variables)
+        room += sum(len(one.packed()) for one in variables if argument and one.name == "BootNext")
+        return [one for one in variables if one.name != argument] + fillers(room)
     if command == "mok":
         return variables + [Variable("MokList", SHIM, BOOT_ONLY, b"".join(map(signature_list, (argument, *more))))]
     assert command == "own-keys", command

@@ -15,7 +15,7 @@ mkdir -p "$out"
 # On a busy host, an emulated timer ticks too late for the kernel's check of it.
 {
 	printf '%s\n' '[sweep]' 'boots = 1' 'runs = 1' 'timeout = 7200' 'idle.window = 0' \
-		"loads = ${recipes[*]}" '[variant debian]' 'cmdline = no_timer_check' \
+		"loads = ${recipes[*]}" '[variant debian]' 'cmdline = no_timer_check mitigations=off no5lvl' \
 		"kernel = $("$top/tools/debian-kernel.sh" 6.12 cloud-amd64)/vmlinuz"
 	for recipe in "${recipes[@]}"; do
 		sed -n "/^\[load $recipe\]/,/^\$/p" "$top/tests/recipes/least.ini"
@@ -23,7 +23,8 @@ mkdir -p "$out"
 } >"$out/recipes.ini"
 
 status=0
-"$build/bootvet" run "$out/recipes.ini" -o "$out" --force --cpus 2 --memory 4096 || status=$?
+"$build/bootvet" run "$out/recipes.ini" -o "$out" --force --measure time --cpus 2 \
+	--memory 4096 || status=$?
 [ "$status" -ne 2 ] || exit 2
 for recipe in "${recipes[@]}"; do
 	if grep -aq " done name=$recipe result=ok " "$out/console.log" &&

@@ -186,7 +186,8 @@ fill_esp() {
 	sfdisk -q --relocate gpt-bak-std disk.img
 	echo 'start=1000MiB, size=690MiB' | sfdisk -q --append disk.img
 	unpack_package cryptsetup-bin
-	kit_for encrypted cryptsetup-bin/sbin/cryptsetup
+	unpack_package libpopt0
+	kit_for encrypted cryptsetup-bin/sbin/cryptsetup libpopt0/usr/lib/*/libpopt.so.0
 	machine direct
 	ended encrypt 0
 	mkfifo monitor.in

@@ -117,9 +117,8 @@ int archives_share(const struct bundle *bundle, const char *esp, bool *shared);
 #define LEDGER_PATH LEDGER_FOLDER "/installed"
 /* What the store's partition held before. */
 #define LEDGER_BACKUP LEDGER_FOLDER "/partition"
-#define LEDGER_RESULTS LEDGER_FOLDER "/results"
 /* A link to the results that were saved last. */
-#define LEDGER_LAST LEDGER_RESULTS "/last"
+#define LEDGER_LAST SAVED_RESULTS "/last"
 
 struct ledger {
 	uint64_t sweep;

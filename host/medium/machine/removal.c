@@ -30,7 +30,7 @@ static int write_results(const struct snapshot *snapshot, const char *path)
 
 	if (err)
 		return fail("can't read the results: %s", strerror(-err));
-	err = make_folders(LEDGER_RESULTS);
+	err = make_folders(SAVED_RESULTS);
 	return err ? err : durable_put(path, data, size);
 }
 
@@ -44,7 +44,7 @@ int machine_set_last(const char *path)
 
 static int save(const struct ledger *ledger, const struct snapshot *snapshot, char **saved)
 {
-	auto_free char *path = xasprintf(LEDGER_RESULTS "/%016" PRIx64 ".store", ledger->sweep);
+	auto_free char *path = xasprintf(SAVED_RESULTS "/%016" PRIx64 ".store", ledger->sweep);
 	/* One that is there is from an uninstall that was killed, and had more to read. */
 	int err = !is_file(path) && snapshot->progress.used ? write_results(snapshot, path) : 0;
 

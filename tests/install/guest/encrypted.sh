@@ -16,6 +16,7 @@ add_to_initrd() {
 
 encrypt() {
 	export DM_DISABLE_UDEV=1
+	cp libpopt.so.0 /usr/lib/x86_64-linux-gnu
 	printf pw | ./cryptsetup luksFormat -q --type luks1 --pbkdf-force-iterations 1000 -s 256 /dev/vda6 &&
 		printf pw | ./cryptsetup open /dev/vda6 secret && add_to_initrd &&
 		sed -i 's|LABEL=root|/dev/mapper/secret|' /etc/fstab &&

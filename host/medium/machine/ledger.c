@@ -12,8 +12,6 @@ int ledger_lock(const char *command)
 {
 	static int lock = -1;
 
-	/* One command may remove a round and then install the next. */
-	close_fd(&lock);
 	if (geteuid())
 		return fail("%s needs root rights; run it with sudo", command);
 	lock = open(LOCK_PATH, O_RDWR | O_CREAT | O_CLOEXEC, 0600);

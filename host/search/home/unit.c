@@ -29,7 +29,7 @@ int unit_add(void)
 		"After=multi-user.target\n"
 		"\n"
 		"[Service]\n"
-		"ExecStart=\"%s\" resume\n"
+		"ExecStart=\"%s\" advance\n"
 		"Restart=on-abnormal\n"
 		"KillMode=mixed\n"
 		"StandardOutput=journal+console\n",

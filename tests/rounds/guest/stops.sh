@@ -19,14 +19,14 @@ ends() {
 stopped_by() {
 	arm --yes >/dev/null
 	"${@:2}"
-	bootvet resume
+	bootvet advance
 	ends "$1"
 }
 
 # stopped_in_wait_by NAME COMMAND...: that comes when the service has armed the next round.
 stopped_in_wait_by() {
 	arm --yes >/dev/null
-	bootvet resume 2>/run/said &
+	bootvet advance 2>/run/said &
 	until grep -qs 'is armed' /run/said; do sleep 0.5; done
 	"${@:2}"
 	wait $!
@@ -51,7 +51,7 @@ never_get_further() {
 	arm --yes >/dev/null
 	for _ in {1..5}; do
 		rm -f /run/nologin
-		bootvet resume
+		bootvet advance
 	done
 	ends loop
 }

@@ -1,8 +1,8 @@
-/* bootvet resume */
+/* bootvet advance */
 #include "cli/command.h"
 #include "host/search/search.h"
 
-static enum exit_status resume_main(const struct command *command, int argc, char **argv)
+static enum exit_status advance_main(const struct command *command, int argc, char **argv)
 {
 	auto_strlist struct strlist operands = { 0 };
 	int err;
@@ -14,11 +14,11 @@ static enum exit_status resume_main(const struct command *command, int argc, cha
 	return err ? EXIT_ERROR : EXIT_WELL;
 }
 
-static const struct command resume_command = {
-	.name = "resume",
+static const struct command advance_command = {
+	.name = "advance",
 	.operands = "",
 	.summary = "Arm the next round and reboot, as the service of --install does at each boot",
-	.example = "sudo bootvet resume",
-	.run = resume_main,
+	.example = "sudo bootvet advance",
+	.run = advance_main,
 };
-COMMAND_REGISTER(resume_command);
+COMMAND_REGISTER(advance_command);

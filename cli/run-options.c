@@ -17,9 +17,11 @@ static int choose_place(const struct command *command, struct place_flags flags,
 		return fail("%s needs -o DIR, a folder for the disk image and the console log",
 			    command->name);
 	if (!flags.install && (flags.yes || options->dry_run || machine->store ||
-			       machine->grub_config || machine->boot_folder))
-		return fail("--yes, --dry-run, --store, --grub-config and --boot-folder go only "
-			    "with --install");
+			       machine->grub_config || machine->boot_folder || machine->key ||
+			       machine->certificate || machine->windows_is_off))
+		return fail("the options of \"bootvet install\" go only with --install");
+	if (!flags.pack && options->target)
+		return fail("--target goes only with --pack");
 	if ((flags.install || flags.pack) &&
 	    (qemu->measure || guest->cpus || guest->memory || guest->firmware || guest->disk ||
 	     guest->accelerator || (flags.install && guest->cpu)))
@@ -69,12 +71,9 @@ static int parse(const struct command *command, const struct command_option *own
 		  "--install: check and show the next round, and install nothing",
 		  .flag = &options->dry_run },
 		{ "yes", 'y', NULL, "--install: don't ask", .flag = &flags.yes },
-		{ "store", 0, "PATH", "--install: as for \"bootvet install\"",
-		  .value = &options->machine.store },
-		{ "grub-config", 0, "FILE", "--install: the same",
-		  .value = &options->machine.grub_config },
-		{ "boot-folder", 0, "DIR", "--install: the same",
-		  .value = &options->machine.boot_folder },
+		MACHINE_OPTIONS(&options->machine),
+		{ "target", 0, "DIR", "--pack: what \"bootvet describe\" wrote on that machine",
+		  .value = &options->target },
 		{ "force", 0, NULL, "discard the results in DIR and start again",
 		  .flag = &qemu->force },
 		{ "json", 0, NULL, "print the result as JSON", .flag = &options->json },

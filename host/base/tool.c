@@ -15,6 +15,7 @@ static const char *package_of(const char *program)
 		{ "mcopy", "mtools" },
 		{ "mkfs.fat", "dosfstools" },
 		{ "rpmbuild", "rpm-build" },
+		{ "sbsign", "sbsigntool (Debian) or sbsigntools" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(packages); i++)

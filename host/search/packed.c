@@ -4,15 +4,15 @@
  */
 #include "host/search/private.h"
 
-struct medium *packed_round_medium(struct round *round)
+struct medium *packed_round_medium(struct round *round, const char *target)
 {
 	const char *loader = round->options.loader;
 
 	round->image = xasprintf("%s/%s", round->folder,
 				 loader && streq(loader, "ipxe") ? "netboot" : "disk.img");
 	/* Whether its results may be replaced is decided with the plan in hand. */
-	round->packing =
-		(struct pack_options){ round->image, loader, round->options.guest.cpu, true };
+	round->packing = (struct pack_options){ round->image, loader, round->options.guest.cpu,
+						target, true };
 	return packed_medium(&round->packing);
 }
 

@@ -183,7 +183,7 @@ int home_arm(struct rounds *rounds, struct round *round, const char *request);
 
 /* Marks the armed round finished if its folder shows that. */
 int packed_open(struct rounds *rounds);
-struct medium *packed_round_medium(struct round *round);
+struct medium *packed_round_medium(struct round *round, const char *target);
 int packed_arm(struct rounds *rounds, struct round *round, const char *request);
 
 /*

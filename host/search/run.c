@@ -81,7 +81,9 @@ static bool is_part_of(const struct results *stored, const struct bundle *whole)
 		    !old->variants[i].rejected != !new->variants[now].rejected)
 			return false;
 	}
-	for (size_t i = 0; i < stored->records.count; i++)
+	/* An archive for this machine has the drivers that are in use, which vary with the boot. */
+	for (size_t i = 0; i < stored->records.count && whole->target->place != TARGET_THIS_MACHINE;
+	     i++)
 		if (record_is(stored->records.items[i], "archive") &&
 		    !has_archive(&whole->records, stored->records.items[i]))
 			return false;

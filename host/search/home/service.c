@@ -1,5 +1,5 @@
 /*
- * No boot loop can come of it. It reboots only into a round that its command has just armed. Each
+ * No boot loop can come of it. It reboots only into a round that it has just armed or resumed. Each
  * turn is counted on the disk before anything else is done, and the count starts again only when
  * the command has come through more rounds than ever before. The command itself ends, and so does
  * the budget.
@@ -69,7 +69,6 @@ static enum progress_stage look_at_round(struct turn *turn)
 	}
 	if (progress.stage && !entry_is_of(journal_find_armed(journal, &index), progress.sweep))
 		end_as(turn, "stopped", xstrdup("another sweep was installed"));
-	/* A round that would not go on by itself was paused by a power cut, and is armed anew. */
 	if (progress.stage == PROGRESS_STOPPED ||
 	    (progress.stage == PROGRESS_PAUSED && progress.goes_on))
 		end_as(turn, "stopped", xstrdup("someone stopped a round"));
@@ -204,8 +203,21 @@ static void reboot_in_time(struct turn *turn)
 	}
 }
 
+/* A power cut may end the chain of one-time boots. A person would have logged in by the reboot. */
+static void resume_round(struct turn *turn)
+{
+	auto_medium struct medium *medium = machine_medium(NULL);
+
+	if (medium->kind->resume(medium))
+		end_as(turn, "failed", xstrdup("its round came home early, and can't go on"));
+	else
+		note_outlook(turn);
+}
+
 static void take_turn(struct turn *turn)
 {
+	enum progress_stage stage;
+
 	add_to(turn->errand, "tries", 1);
 	if (errand_write(turn->errand))
 		end_as(turn, "failed", xstrdup("its state could not be written"));
@@ -214,10 +226,10 @@ static void take_turn(struct turn *turn)
 		       xasprintf("it has started %d times without getting further", MOST_TRIES));
 	if (errand_has_changed(turn->errand))
 		end_as(turn, "stopped", xstrdup("the sweep file has changed, or can't be read"));
-	look_at_round(turn);
+	stage = look_at_round(turn);
 	if (!goes_on(turn))
 		return;
-	repeat_command(turn);
+	(stage == PROGRESS_PAUSED ? resume_round : repeat_command)(turn);
 	if (goes_on(turn))
 		reboot_in_time(turn);
 }

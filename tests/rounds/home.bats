@@ -142,7 +142,6 @@ stopped() {
 	bootvet run s.ini -o first --memory 128 >/dev/null
 	for kind in deb rpm arch; do
 		bootvet keep first --variant a -o $kind --package $kind
-		echo 'idle.window = 0' >>$kind/kept.ini
 		sed -i '/^\[sweep\]/a boots = 1' $kind/kept.ini
 		same ok "$(bootvet run $kind/kept.ini -o $kind.out --memory 128 --json | statuses)"
 	done

@@ -69,7 +69,7 @@ static void compare(const struct world *world, const struct played *played, uint
 		xadd(&study.sweeps, "round");
 	for (size_t i = 0; i < played->count; i++) {
 		struct study_boot boot = { played->boots[i].variant, played->boots[i].round,
-					   played->boots[i].slot };
+					   .slot = played->boots[i].slot };
 
 		metric_add_run(metric, (struct run){ played->boots[i].value,
 						     .boot = study_add_boot(&study, boot) });

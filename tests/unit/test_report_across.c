@@ -38,7 +38,8 @@ static void add_boots(struct study *study, const struct design *design, struct n
 	for (uint32_t i = 0; i < slots; i++) {
 		uint32_t round = i / VARIANTS, place = i % VARIANTS;
 		uint32_t variant = place ? 1 + (place + round) % (VARIANTS - 1) : 0;
-		uint32_t boot = study_add_boot(study, (struct study_boot){ variant, 0, i + 1 });
+		uint32_t boot =
+			study_add_boot(study, (struct study_boot){ variant, 0, .slot = i + 1 });
 		double value = level * (variant == VARIANTS - 1 ? own : 1) *
 			       (1 + design->drift / 100 * i / (slots - 1)) *
 			       (i ? 1 : 1 + design->cold / 100) *

@@ -101,7 +101,8 @@ static void add_sweep(struct study *study, const struct design *design, uint32_t
 		if (i == odd)
 			level *= 1 + copysign(design->outlier, noise_next(noise)) / 100;
 		if (i <= 2 * others + 2 || erand48(noise->state) >= design->missing)
-			add_boot(study, design, (struct study_boot){ order[i], sweep, i + 1 },
+			add_boot(study, design,
+				 (struct study_boot){ order[i], sweep, .slot = i + 1 },
 				 level * wandered, noise);
 	}
 }

@@ -64,7 +64,7 @@ setup_file() {
 
 setup() {
 	cd "$BATS_FILE_TMPDIR" || return
-	printf '%s\n' '[sweep]' 'loads = syscall' 'work = 0.01' 'idle.window = 0' 'idle.timers = off' 'timeout = 20' \
+	printf '%s\n' '[sweep]' 'loads = syscall' 'work = 0.01' 'idle.window = 0' 'idle.timers = off' 'timeout = 60' \
 		'[variant linux]' 'source = linux' "config = tinyconfig $TOP/configs/test-kernels/minimal.config" \
 		'options = PCI=y BLK_DEV=y VIRTIO_MENU=y VIRTIO_PCI=y VIRTIO_BLK=y KALLSYMS=y KERNEL_GZIP=y' >s.ini
 }

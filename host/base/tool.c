@@ -14,8 +14,8 @@ static const char *package_of(const char *program)
 		{ "grub-mkimage", "grub-common" },
 		{ "mcopy", "mtools" },
 		{ "mkfs.fat", "dosfstools" },
-		{ "rpmbuild", "rpm-build" },
 		{ "sbsign", "sbsigntool (Debian) or sbsigntools" },
+		{ "rpmbuild", "rpm-build" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(packages); i++)

@@ -194,7 +194,7 @@ struct history {
 
 	bool from_store;
 	bool store_full;
-	uint32_t cursor;		/* the loader's next slot; 0 if it is not known */
+	uint32_t cursor; /* the loader's next slot; 0 if it is not known */
 	struct walk_refusals refusals;
 	struct store_block *skip_table; /* or NULL */
 	struct strlist warnings;

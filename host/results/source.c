@@ -174,7 +174,8 @@ static int read_disk(struct source *source, const struct gpt *gpt)
 	for (size_t i = source->first_history; esp && i < source->collection->count; i++) {
 		struct history *history = &source->collection->histories[i];
 
-		if (esp_read_cursor(source->fd, esp->offset, history->sweep, &history->cursor, &history->refusals))
+		if (esp_read_cursor(source->fd, esp->offset, history->sweep, &history->cursor,
+				    &history->refusals))
 			xaddf(&source->warnings,
 			      "%s: can't read the loader's cursor (is mtools installed?), so a "
 			      "dead slot may show as pending",

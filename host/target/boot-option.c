@@ -59,7 +59,8 @@ bool boot_option_read(uint16_t number, struct boot_option *option)
 			break;
 		if (node->type == EFIDP_MEDIA_TYPE && node->subtype == EFIDP_MEDIA_FILE)
 			take_file((const efidp_file *)node, &option->file);
-		if (node->type == EFIDP_MEDIA_TYPE && node->subtype == EFIDP_MEDIA_HD && !option->partition)
+		if (node->type == EFIDP_MEDIA_TYPE && node->subtype == EFIDP_MEDIA_HD &&
+		    !option->partition)
 			take_partition((const efidp_hd *)node, &option->partition);
 	}
 	return true;
@@ -85,8 +86,8 @@ static ssize_t make_partition_node(uint8_t *to, const struct partition *partitio
 	char value[16];
 	bool gpt;
 
-	if (!uuid || !place || parse_u32(place, &number) || read_value(path, value, sizeof(value)) ||
-	    parse_u32(value, &sector) || !sector)
+	if (!uuid || !place || parse_u32(place, &number) ||
+	    read_value(path, value, sizeof(value)) || parse_u32(value, &sector) || !sector)
 		return -1;
 	gpt = efi_str_to_guid(uuid, &guid) >= 0;
 	if (!gpt)
@@ -131,7 +132,8 @@ bool boot_option_find(const char *description, uint16_t *number)
 		    strspn(name + strlen("Boot"), "0123456789ABCDEF") != strlen("####"))
 			continue;
 		*number = (uint16_t)strtoul(name + strlen("Boot"), NULL, 16);
-		found = boot_option_read(*number, &option) && streq(option.description, description);
+		found = boot_option_read(*number, &option) &&
+			streq(option.description, description);
 	}
 	return found;
 }

@@ -59,7 +59,8 @@ char *boot_order_rival(bool (*exists)(const char *partition, const char *file))
 	for (size_t i = 0; i < count; i++) {
 		auto_boot_option struct boot_option first = { 0 };
 
-		if (!boot_option_read(order[i], &first) || !first.active || !first.partition || !first.file)
+		if (!boot_option_read(order[i], &first) || !first.active || !first.partition ||
+		    !first.file)
 			continue;
 		if (is_same_system(&first, &home))
 			break;

@@ -120,7 +120,8 @@ static bool has_type(const struct partition *partition, const char *type)
 {
 	auto_free char *tag = device_tag(partition->node, "PART_ENTRY_TYPE");
 
-	return tag && (!strcasecmp(tag, type) || (streq(type, GPT_TYPE_ESP) && streq(tag, MBR_TYPE_ESP)));
+	return tag &&
+	       (!strcasecmp(tag, type) || (streq(type, GPT_TYPE_ESP) && streq(tag, MBR_TYPE_ESP)));
 }
 
 bool volume_has_type(const struct volume *volume, const char *type)

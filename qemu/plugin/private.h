@@ -62,7 +62,8 @@ extern struct visit *latest_visit;
 
 /* That of the current node, which becomes the latest. */
 struct visit *visit_next(const struct block *block);
-/* Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL. */
+/* Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL.
+ */
 void visits_drain(FILE *out);
 
 /* caches.c: a model of a CPU's instruction cache and instruction TLB. */

@@ -133,8 +133,8 @@ static void enrol(const char *variable, const char *path)
 static void assert_key(const char *key, const char *certificate, const char *objection)
 {
 	CLEANUP(signer_free) struct signer signer = { 0 };
-	auto_free char *why =
-		signer_find(&(struct machine_options){ .key = key, .certificate = certificate }, &signer);
+	auto_free char *why = signer_find(
+		&(struct machine_options){ .key = key, .certificate = certificate }, &signer);
 
 	assert_int_equal(!signer.key, !!objection);
 	if (objection)
@@ -150,7 +150,8 @@ static void a_key_is_taken_only_if_the_firmware_trusts_it(void **state)
 		skip();
 	run(NEW_KEY "-subj /CN=mine -keyout mine.key -outform der -out mine.der");
 	run(NEW_KEY "-subj /CN=mine -keyout twin.key -out twin.pem");
-	run(NEW_KEY "-subj /CN=child -keyout child.key -out child.pem -CA mine.der -CAkey mine.key");
+	run(NEW_KEY
+	    "-subj /CN=child -keyout child.key -out child.pem -CA mine.der -CAkey mine.key");
 	assert_key("mine.key", "mine.der", "is not enrolled");
 	enrol(DB, "mine.der");
 	assert_key("mine.key", "mine.der", NULL);

@@ -7,8 +7,8 @@
 /* systemd sets it for an image in a file or an encrypted partition too. */
 static bool has_location(const struct program *program)
 {
-	static const struct efi_guid systemd =
-		EFI_GUID(0x8cf2644b, 0x4b0b, 0x428f, 0x93, 0x87, 0x6d, 0x87, 0x60, 0x50, 0xdc, 0x67);
+	static const struct efi_guid systemd = EFI_GUID(0x8cf2644b, 0x4b0b, 0x428f, 0x93, 0x87,
+							0x6d, 0x87, 0x60, 0x50, 0xdc, 0x67);
 	size_t size = 0;
 
 	return program->system->runtime->get_variable(u"HibernateLocation", &systemd, NULL, &size,

@@ -91,7 +91,8 @@ size_t cursor_go_home(const struct program *program, const struct schedule *sche
 	program_say(program, u"bootvet: going home\r\n");
 	option_cancel(program, own);
 	if (!paid && visits < 2) {
-		paid = own == NO_OPTION ? remove_loader_entry(program) : option_remove(program, own);
+		paid = own == NO_OPTION ? remove_loader_entry(program)
+					: option_remove(program, own);
 		/* If the variables were full, there may be room now. */
 		save_cursor(program, cursor);
 	}
@@ -99,6 +100,7 @@ size_t cursor_go_home(const struct program *program, const struct schedule *sche
 		option_boot_next(program, schedule->home_option);
 	if (paid)
 		program_reset(program, EFI_RESET_COLD);
-	/* After a success the firmware would wait in its menu, and after an error systemd-boot ends. */
+	/* After a success the firmware would wait in its menu, and after an error systemd-boot
+	 * ends. */
 	return own == NO_OPTION ? EFI_SUCCESS : EFI_ABORTED;
 }

@@ -88,7 +88,8 @@ static bool allocate_code(const struct program *program, struct bytes *memory)
 	for (size_t i = 0; i < memory->size; i++)
 		memory->data[i] = 0;
 	if (!boot->locate_protocol(&guid, NULL, &attributes))
-		attributes->clear(attributes, memory->data, pages * EFI_PAGE, EFI_MEMORY_NO_EXECUTE);
+		attributes->clear(attributes, memory->data, pages * EFI_PAGE,
+				  EFI_MEMORY_NO_EXECUTE);
 	return true;
 }
 

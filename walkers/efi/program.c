@@ -56,7 +56,8 @@ size_t variable_read(const struct program *program, const uint16_t *name,
 bool variable_write(const struct program *program, const uint16_t *name,
 		    const struct efi_guid *guid, const void *value, size_t size)
 {
-	return !program->system->runtime->set_variable(name, guid, EFI_VARIABLE_LASTING, size, value);
+	return !program->system->runtime->set_variable(name, guid, EFI_VARIABLE_LASTING, size,
+						       value);
 }
 
 void program_say(const struct program *program, const uint16_t *text)

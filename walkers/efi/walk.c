@@ -100,7 +100,8 @@ static bool walk(const struct program *program, const struct schedule *schedule,
 	if (slot > schedule->slot_count)
 		return true;
 	if (cursor_must_wait(program))
-		return stop(program, cursor, STOP_HIBERNATED, u"bootvet: a system is hibernated\r\n");
+		return stop(program, cursor, STOP_HIBERNATED,
+			    u"bootvet: a system is hibernated\r\n");
 	variant = &variants_of(schedule)[schedule->order[slot - 1]];
 	if (person_stops(program, schedule, slot, variant->name))
 		return stop(program, cursor, STOP_PERSON, u"bootvet: the sweep is stopped\r\n");
@@ -108,10 +109,12 @@ static bool walk(const struct program *program, const struct schedule *schedule,
 	cursor->next++;
 	if (!cursor_move(program, schedule, cursor)) {
 		cursor->next--;
-		return stop(program, cursor, STOP_VARIABLES, u"bootvet: the cursor does not move\r\n");
+		return stop(program, cursor, STOP_VARIABLES,
+			    u"bootvet: the cursor does not move\r\n");
 	}
 	cursor_note(program, schedule->sweep, slot, u"try");
-	cursor_refuse(program, schedule->order[slot - 1], start_slot(program, schedule, variant, slot));
+	cursor_refuse(program, schedule->order[slot - 1],
+		      start_slot(program, schedule, variant, slot));
 	program_say(program, u"bootvet: giving up: the firmware " REFUSAL_WORDS "\r\n");
 	program_reset(program, EFI_RESET_COLD);
 	return false;

@@ -20,8 +20,8 @@
 
 struct loader_job {
 	const struct bundle *bundle;
-	const char *esp; /* the folder that the bundle is staged in */
-	bool kexecs;	 /* a slot that ends well starts the next */
+	const char *esp;    /* the folder that the bundle is staged in */
+	bool kexecs;	    /* a slot that ends well starts the next */
 	const char *shared; /* an archive that goes before each variant's own, or NULL */
 };
 
@@ -99,7 +99,7 @@ int kexec_archive_stage(const struct loader_job *job);
  */
 
 struct installed_walk {
-	const struct store_map *map; /* where the store lies on its disk */
+	const struct store_map *map;	  /* where the store lies on its disk */
 	uint32_t own_option, home_option; /* as in struct schedule */
 	bool sealed;			  /* the walker will start nothing but this plan's files */
 };

@@ -109,7 +109,8 @@ static int stage_walker(const struct loader_job *job, const char *name, const vo
 	if (!part)
 		return -ENOENT;
 	if (!read_file(part, MIB, &program, &size))
-		seal = memmem(program, size, &(struct walk_seal){ WALK_SEAL_MARK, { 0 } }, sizeof(*seal));
+		seal = memmem(program, size, &(struct walk_seal){ WALK_SEAL_MARK, { 0 } },
+			      sizeof(*seal));
 	if (!seal)
 		return fail("%s is damaged; build or install bootvet again", part);
 	if (schedule)

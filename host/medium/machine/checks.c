@@ -46,9 +46,11 @@ int install_check_boot_order(void)
 
 	if (!rival)
 		return 0;
-	return fail("the firmware boots \"%s\" before this system, so a sweep would end there at its "
-		    "first reboot; use --loader uefi, or put this system first with \"efibootmgr "
-		    "--bootorder\"", rival);
+	return fail(
+		"the firmware boots \"%s\" before this system, so a sweep would end there at its "
+		"first reboot; use --loader uefi, or put this system first with \"efibootmgr "
+		"--bootorder\"",
+		rival);
 }
 
 bool pe_is_signed(const char *path)
@@ -70,7 +72,8 @@ int install_check_signatures(const struct bundle *bundle)
 {
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++)
 		if (!bundle->candidates[i].rejected && !pe_is_signed(bundle->candidates[i].kernel))
-			return fail("Secure Boot is on, and %s is not signed, so GRUB would refuse it; " SECURE_BOOT_CHOICES,
+			return fail("Secure Boot is on, and %s is not signed, so GRUB would refuse "
+				    "it; " SECURE_BOOT_CHOICES,
 				    bundle->candidates[i].kernel);
 	return 0;
 }
@@ -80,8 +83,10 @@ int install_check_sealable(const struct bundle *bundle)
 	static const char *const shells[] = { "bootvet.shell", "rdinit" };
 
 	if (payloads_partition_bytes(&bundle->payloads, USE_PAYLOADS))
-		return fail("under Secure Boot a slot runs nothing from a partition, where anyone could "
-			    "change it; leave out payload_partition, and the loads go into the archives");
+		return fail("under Secure Boot a slot runs nothing from a partition, where anyone "
+			    "could "
+			    "change it; leave out payload_partition, and the loads go into the "
+			    "archives");
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++) {
 		const struct variant *variant = &bundle->sweep->variants[i];
 		auto_strlist struct strlist words = { 0 };
@@ -89,8 +94,10 @@ int install_check_sealable(const struct bundle *bundle)
 		cmdline_words(variant->keys.cmdline, &words);
 		for (size_t j = 0; j < ARRAY_SIZE(shells); j++)
 			if (cmdline_value(&words, shells[j]))
-				return fail("under Secure Boot, %s could give anyone a root shell with your "
-					    "signature; take it out of [variant %s]", shells[j], variant->name);
+				return fail("under Secure Boot, %s could give anyone a root shell "
+					    "with your "
+					    "signature; take it out of [variant %s]",
+					    shells[j], variant->name);
 	}
 	return 0;
 }

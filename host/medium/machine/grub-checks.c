@@ -24,7 +24,8 @@ struct object_header {
 	uint32_t type, size;
 };
 
-#define NAME_ANOTHER "name the one in use with --grub-config, or boot a USB stick from \"bootvet pack\""
+#define NAME_ANOTHER \
+	"name the one in use with --grub-config, or boot a USB stick from \"bootvet pack\""
 
 /* The GRUB that the firmware started, itself or through shim; or NULL. */
 static char *booted_image(void)
@@ -59,7 +60,8 @@ static char *built_in_text(const char *path, uint32_t type)
 		if (object.size < sizeof(object) || object.size > size - at)
 			break;
 		if (object.type == type)
-			return xasprintf("%.*s", (int)(object.size - sizeof(object)), image + at + sizeof(object));
+			return xasprintf("%.*s", (int)(object.size - sizeof(object)),
+					 image + at + sizeof(object));
 	}
 	return xstrdup("");
 }
@@ -72,7 +74,8 @@ static bool prefix_leads_elsewhere(const char *prefix, const struct volume *own)
 	const char *path = strchr(prefix, ')');
 
 	return number && path &&
-	       (strtoul(digits, NULL, 10) != strtoul(number, NULL, 10) || !streq(path + 1, own->inside));
+	       (strtoul(digits, NULL, 10) != strtoul(number, NULL, 10) ||
+		!streq(path + 1, own->inside));
 }
 
 /* Otherwise a script, built in or on the ESP, searches for a file system by its UUID. */
@@ -93,7 +96,8 @@ static bool image_leads_elsewhere(const char *image, const char *folder, const s
 		if (!read_file(path, MIB, &stub, NULL))
 			xappend(&script, "%s", stub);
 	}
-	return (strstr(script, "fs_uuid") || strstr(script, "fs-uuid")) && !strcasestr(script, own->uuid);
+	return (strstr(script, "fs_uuid") || strstr(script, "fs-uuid")) &&
+	       !strcasestr(script, own->uuid);
 }
 
 /* Whether some disk's MBR starts a GRUB, and none starts the one that lies in this folder. */
@@ -112,7 +116,8 @@ static bool core_is_elsewhere(const char *folder)
 		auto_close int disk = open(nodes.items[i], O_RDONLY | O_CLOEXEC);
 		uint64_t sector;
 
-		if (pread_all(disk, mbr, SECTOR, 0) || !memmem(mbr, SECTOR, "GRUB ", strlen("GRUB ")))
+		if (pread_all(disk, mbr, SECTOR, 0) ||
+		    !memmem(mbr, SECTOR, "GRUB ", strlen("GRUB ")))
 			continue;
 		memcpy(&sector, mbr + MBR_CORE_SECTOR, sizeof(sector));
 		if (pread_all(disk, theirs, SECTOR, sector * SECTOR + CORE_SAMPLE_AT) ||
@@ -129,9 +134,14 @@ int grub_check_in_use(const char *folder)
 	auto_volume struct volume own = { 0 };
 
 	if (!firmware_is_uefi() && core_is_elsewhere(folder))
-		return fail("no disk starts the GRUB of %s, so its grub.cfg is not in use; " NAME_ANOTHER, folder);
-	if (image && !volume_open(folder, &own) && own.uuid && image_leads_elsewhere(image, folder, &own))
-		return fail("the firmware starts %s, which does not read %s/grub.cfg; " NAME_ANOTHER, image, folder);
+		return fail("no disk starts the GRUB of %s, so its grub.cfg is not in "
+			    "use; " NAME_ANOTHER,
+			    folder);
+	if (image && !volume_open(folder, &own) && own.uuid &&
+	    image_leads_elsewhere(image, folder, &own))
+		return fail(
+			"the firmware starts %s, which does not read %s/grub.cfg; " NAME_ANOTHER,
+			image, folder);
 	return 0;
 }
 
@@ -157,8 +167,11 @@ int grub_check_commands(const char *folder)
 	if (firmware_is_uefi() && !image)
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(modules); i++)
-		if (!grub_can_load(folder, modules[i][0]) && !(image && program_holds(image, modules[i][1])))
-			return fail("this GRUB lacks the module %s, which a sweep needs; run grub-install again, "
-				    "or boot a USB stick from \"bootvet pack\"", modules[i][0]);
+		if (!grub_can_load(folder, modules[i][0]) &&
+		    !(image && program_holds(image, modules[i][1])))
+			return fail("this GRUB lacks the module %s, which a sweep needs; run "
+				    "grub-install again, "
+				    "or boot a USB stick from \"bootvet pack\"",
+				    modules[i][0]);
 	return 0;
 }

@@ -16,7 +16,9 @@
 
 #define CURSOR_SIZE 1024
 #define LARGEST_CONFIG (16 * MIB)
-#define STALL "the loader can't write the cursor (is the disk read-only?), or another loader boots this machine"
+#define STALL \
+	"the loader can't write the cursor (is the disk read-only?), or another loader boots " \
+	"this machine"
 #define CONFIG_PATTERNS "{/boot,/efi,/boot/efi}/{grub,grub2,EFI/*}/grub.cfg"
 
 static bool sources_custom(const char *config)
@@ -138,8 +140,11 @@ static int check_volume(const struct setup *setup, const char *folder)
 	if (volume_open(folder, &own))
 		return 0;
 	if (own.encrypted)
-		return fail("%s is encrypted, so GRUB would wait for its passphrase before every slot; %s",
-			    folder, firmware_is_uefi() ? "use --loader uefi" : "boot a USB stick from \"bootvet pack\"");
+		return fail("%s is encrypted, so GRUB would wait for its passphrase before every "
+			    "slot; %s",
+			    folder,
+			    firmware_is_uefi() ? "use --loader uefi"
+					       : "boot a USB stick from \"bootvet pack\"");
 	objection = hibernation_objection(&own, setup->options.windows_is_off);
 	return objection ? fail("%s", objection) : 0;
 }

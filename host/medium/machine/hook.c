@@ -5,7 +5,8 @@
 
 const struct hook *hook_find(const char *name)
 {
-	static const struct hook *const hooks[] = { &boot_next_hook, &grub_hook, &kexec_hook, &systemd_boot_hook };
+	static const struct hook *const hooks[] = { &boot_next_hook, &grub_hook, &kexec_hook,
+						    &systemd_boot_hook };
 
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
 		if (streq(name, hooks[i]->loader->traits.name))
@@ -44,6 +45,7 @@ int hook_choose(struct setup *setup)
 		setup->hook = own_loader();
 	}
 	return setup->hook ? 0
-			   : fail("nothing shows that GRUB started this system; if it did, add --loader "
+			   : fail("nothing shows that GRUB started this system; if it did, add "
+				  "--loader "
 				  "grub, or else boot a USB stick from \"bootvet pack\"");
 }

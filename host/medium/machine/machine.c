@@ -131,7 +131,8 @@ static int machine_resume(struct medium *medium)
 	if (progress.stage == PROGRESS_NONE)
 		return fail("no sweep is installed");
 	if (progress.stage == PROGRESS_INCOMPLETE || progress.stage > PROGRESS_PAUSED)
-		return fail("the sweep \"%s\" can't go on; \"bootvet status\" tells why", ledger->name);
+		return fail("the sweep \"%s\" can't go on; \"bootvet status\" tells why",
+			    ledger->name);
 	hook = hook_find(ledger->loader);
 	if (hibernation_check() || hibernation_check_file(ledger->store))
 		return failure();

@@ -72,11 +72,15 @@ int hibernation_allow(const struct ledger *ledger);
 
 #define SECURE_BOOT_CHOICES \
 	"choose one of these:\n" \
-	"  - Name a key that is enrolled already, with --key and --certificate. Nothing else changes.\n" \
-	"  - Where shim starts this system, make a key and enrol it with \"mokutil --import\". Windows\n" \
-	"    and BitLocker notice nothing. A Linux disk that the TPM unlocks asks for its passphrase if\n" \
+	"  - Name a key that is enrolled already, with --key and --certificate. Nothing else " \
+	"changes.\n" \
+	"  - Where shim starts this system, make a key and enrol it with \"mokutil --import\". " \
+	"Windows\n" \
+	"    and BitLocker notice nothing. A Linux disk that the TPM unlocks asks for its " \
+	"passphrase if\n" \
 	"    it is bound to PCR 14.\n" \
-	"  - Enrol keys of your own with sbctl, or turn Secure Boot off. Either changes PCR 7, so\n" \
+	"  - Enrol keys of your own with sbctl, or turn Secure Boot off. Either changes PCR 7, " \
+	"so\n" \
 	"    BitLocker and disks that the TPM unlocks will ask for their recovery keys.\n" \
 	"bootvet-secure-boot(7) has the steps."
 
@@ -197,8 +201,8 @@ void setup_release(struct setup *setup);
  */
 
 struct hook_state {
-	bool present;	 /* install got as far as arming it, and uninstall has not begun */
-	bool armed;	 /* the next boot will come to it */
+	bool present; /* install got as far as arming it, and uninstall has not begun */
+	bool armed;   /* the next boot will come to it */
 	enum walk_stop stopped;
 	uint32_t cursor; /* the next slot; 0 if it can't be read */
 	struct walk_refusals refusals;
@@ -206,7 +210,7 @@ struct hook_state {
 
 struct hook {
 	const struct loader *loader;
-	bool stays_armed; /* also after the machine has come home early */
+	bool stays_armed;  /* also after the machine has come home early */
 	const char *stall; /* what it may mean that the machine has rebooted and started no slot */
 
 	/* Checks that the loader can be armed. Sets boot_folders, loader_arms and the ledger's

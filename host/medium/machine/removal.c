@@ -98,7 +98,8 @@ int removal_run(const struct ledger *ledger, char **saved)
 		return -EINVAL;
 	/* Whatever is wrong with the store, the machine must stop booting slots. */
 	unread = snapshot_take(ledger, &snapshot);
-	if (snapshot.progress.stage == PROGRESS_STALLED && !snapshot.hook.stopped && hook->remember_stall)
+	if (snapshot.progress.stage == PROGRESS_STALLED && !snapshot.hook.stopped &&
+	    hook->remember_stall)
 		hook->remember_stall();
 	err = hook->disarm(ledger);
 	if (!err)

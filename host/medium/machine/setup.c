@@ -100,8 +100,7 @@ static int choose_boot_folder(struct setup *setup, uint64_t needed)
 		return setup_give_up(setup, all);
 	return fail("there is no place for the kernels and the cursor:\n  %s\nMend that%s, or boot "
 		    "a USB stick from \"bootvet pack\".",
-		    all,
-		    setup->hook->stays_armed ? ", name another with --boot-folder" : "");
+		    all, setup->hook->stays_armed ? ", name another with --boot-folder" : "");
 }
 
 static int stage(struct setup *setup)
@@ -118,7 +117,8 @@ static int stage(struct setup *setup)
 	if (!err)
 		err = list_tree(setup->staged, &files);
 	setup->store_bytes = (uint64_t)bundle->store_blocks * STORE_BLOCK;
-	setup->file_bytes = bundle->plan.variant_count * LOADER_BYTES_A_VARIANT + (setup->signer.shim ? SHIM_BYTES : 0);
+	setup->file_bytes = bundle->plan.variant_count * LOADER_BYTES_A_VARIANT +
+			    (setup->signer.shim ? SHIM_BYTES : 0);
 	for (size_t i = 0; i < files.count; i++) {
 		struct stat status;
 
@@ -219,9 +219,11 @@ static int check_stubs(struct setup *setup)
 {
 	const struct bundle *bundle = setup->bundle;
 
-	for (uint32_t i = 0; i < bundle->sweep->variant_count && setup->fallback == &grub_hook; i++) {
+	for (uint32_t i = 0; i < bundle->sweep->variant_count && setup->fallback == &grub_hook;
+	     i++) {
 		const struct candidate *candidate = &bundle->candidates[i];
-		auto_free char *why = xasprintf("variant %s lacks CONFIG_EFI_STUB", candidate->variant->name);
+		auto_free char *why =
+			xasprintf("variant %s lacks CONFIG_EFI_STUB", candidate->variant->name);
 
 		if (!candidate->rejected && !candidate->efi_stub)
 			return setup_give_up(setup, why);
@@ -238,13 +240,15 @@ int setup_place(struct setup *setup, struct bundle *bundle)
 		return fail("the pre-flight has left out every variant, so nothing is installed");
 	err = check_stubs(setup);
 	if (!err && firmware_secure_boot())
-		err = setup->signer.key ? install_check_sealable(bundle) : install_check_signatures(bundle);
+		err = setup->signer.key ? install_check_sealable(bundle)
+					: install_check_signatures(bundle);
 	if (!err)
 		err = stage(setup);
 	if (!err)
 		err = settle(setup);
 	if (!err && runs_on_battery(machine_live()))
-		warn("this machine runs on its battery; plug it in before you reboot, or it will be "
+		warn("this machine runs on its battery; plug it in before you reboot, or it will "
+		     "be "
 		     "slower and may run flat");
 	return err;
 }

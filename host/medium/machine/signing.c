@@ -62,7 +62,8 @@ static bool is_listed(X509 *certificate, const uint8_t *lists, size_t size)
 
 	for (size_t at = 0; lists && at + sizeof(list) <= size; at += list.size) {
 		memcpy(&list, lists + at, sizeof(list));
-		if (list.size < sizeof(list) || list.size > size - at || list.entry_size <= OWNER_SIZE)
+		if (list.size < sizeof(list) || list.size > size - at ||
+		    list.entry_size <= OWNER_SIZE)
 			return false;
 		for (size_t in = sizeof(list) + list.header_size; in + list.entry_size <= list.size;
 		     in += list.entry_size)
@@ -98,8 +99,9 @@ static bool is_for_modules_only(const X509 *certificate)
 	char name[64];
 
 	for (int i = 0; i < sk_ASN1_OBJECT_num(purposes); i++)
-		found |= OBJ_obj2txt(name, sizeof(name), sk_ASN1_OBJECT_value(purposes, i), 1) > 0 &&
-			 streq(name, MODULES_ONLY);
+		found |=
+			OBJ_obj2txt(name, sizeof(name), sk_ASN1_OBJECT_value(purposes, i), 1) > 0 &&
+			streq(name, MODULES_ONLY);
 	EXTENDED_KEY_USAGE_free(purposes);
 	return found;
 }
@@ -107,9 +109,10 @@ static bool is_for_modules_only(const X509 *certificate)
 /* With such a request, shim would look for its key manager beside the walker, and power off. */
 static bool shim_has_request(void)
 {
-	static const char *const requests[] = { "MokNew",  "MokDel", "MokXNew", "MokXDel", "MokSB",
-						"MokDB",   "MokPW",  "MokAuth", "MokXAuth",
-						"MokListTrustedNew" };
+	static const char *const requests[] = {
+		"MokNew", "MokDel", "MokXNew", "MokXDel",  "MokSB",
+		"MokDB",  "MokPW",  "MokAuth", "MokXAuth", "MokListTrustedNew"
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
 		auto_free char *name = xasprintf(SHIM_VARIABLE("%s"), requests[i]);

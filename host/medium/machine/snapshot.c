@@ -127,9 +127,11 @@ static void tell_of_stage(char **trailer, const struct hook *hook, const struct 
 		add_warning(trailer, "the sweep was stopped at the loader, before slot %u",
 			    snapshot->hook.cursor);
 	else if (snapshot->progress.stage == PROGRESS_PAUSED)
-		add_warning(trailer, "the machine came home before slot %u: %s", snapshot->hook.cursor,
+		add_warning(trailer, "the machine came home before slot %u: %s",
+			    snapshot->hook.cursor,
 			    reason ? reason
-				   : "someone chose so, the power failed, or the loader could not write the cursor");
+				   : "someone chose so, the power failed, or the loader could not "
+				     "write the cursor");
 }
 
 static void tell_of_refusals(char **trailer, const struct walk_refusals *refusals)

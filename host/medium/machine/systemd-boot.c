@@ -1,6 +1,7 @@
 /*
- * systemd-boot, for firmware that ignores BootNext. One entry starts walk.efi (walkers/efi/walk.c), and only LoaderEntryOneShot ever
- * chooses it. So loader.conf and LoaderEntryDefault are neither changed nor in the way.
+ * systemd-boot, for firmware that ignores BootNext. One entry starts walk.efi (walkers/efi/walk.c),
+ * and only LoaderEntryOneShot ever chooses it. So loader.conf and LoaderEntryDefault are neither
+ * changed nor in the way.
  */
 #include "host/base/base.h"
 #include "host/medium/loaders/private.h"

@@ -4,7 +4,8 @@
 
 #define CURSOR WALK_CURSOR_NAME "-" WALK_CURSOR_GUID_TEXT
 #define REFUSED WALK_REFUSALS_NAME "-" WALK_CURSOR_GUID_TEXT
-/* For the entry, the cursor, BootNext and the refusals, each twice: flash is not written in place. */
+/* For the entry, the cursor, BootNext and the refusals, each twice: flash is not written in place.
+ */
 #define VARIABLE_BYTES (2 * KIB)
 #define FULL "the firmware has no room for more variables"
 
@@ -42,11 +43,13 @@ int walker_stage(const struct setup *setup, uint32_t own_option, uint32_t home_o
 {
 	auto_free char *program = xasprintf("%s/" WALK_PROGRAM, setup->staged);
 	const struct loader_job job = setup_job(setup);
-	int err = schedule_stage(&job, &(struct installed_walk){ &setup->ledger.place.map, own_option,
-								 home_option, setup->signer.key });
+	int err =
+		schedule_stage(&job, &(struct installed_walk){ &setup->ledger.place.map, own_option,
+							       home_option, setup->signer.key });
 
-	return err || !setup->signer.key ? err
-					 : signer_sign(&setup->signer, program, setup->bundle->scratch);
+	return err || !setup->signer.key
+		       ? err
+		       : signer_sign(&setup->signer, program, setup->bundle->scratch);
 }
 
 int walker_variable_error(int err)

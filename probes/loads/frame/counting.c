@@ -103,8 +103,8 @@ static int count_slices(struct load_run *run, uint64_t slices, uint64_t rounds)
 
 	for (uint64_t i = 0; i < slices && !err; i++) {
 		/*
-		 * A path's buffer costs three instructions less on the first page of its slab, and a
-		 * load would keep the one that it drew. This makes each slice draw anew.
+		 * A path's buffer costs three instructions less on the first page of its slab, and
+		 * a load would keep the one that it drew. This makes each slice draw anew.
 		 */
 		write_value("/sys/kernel/slab/names_cache/shrink", "1");
 		settle();

@@ -10,13 +10,14 @@ kernels() {
 boot_1() {
 	local release pacman=(pacman --config /dev/null --dbpath /tmp --noconfirm)
 	release=$(ls generic/lib/modules)
+	# Here the database of rpm knows of no shell, hence --nodeps.
 	export RPM_CONFIGDIR=/kit/rpm-config
 	update-grub
 	keep before kernels
 
 	touch "/boot/vmlinuz-$release"
 	keep deb-twin dpkg -i deb/kernel.deb
-	keep rpm-twin rpm -U --force-debian rpm/kernel.rpm
+	keep rpm-twin rpm -U --force-debian --nodeps rpm/kernel.rpm
 	rm "/boot/vmlinuz-$release"
 
 	keep deb dpkg -i deb/kernel.deb
@@ -26,7 +27,7 @@ boot_1() {
 	dpkg -r "linux-bootvet-$release"
 	keep deb-after kernels
 
-	keep rpm rpm -U --force-debian rpm/kernel.rpm
+	keep rpm rpm -U --force-debian --nodeps rpm/kernel.rpm
 	keep rpm-files ls "/lib/modules/$release/modules.dep.bin"
 	keep rpm-kernel cmp generic/bzImage "/lib/modules/$release/vmlinuz"
 	rpm -e --force-debian "linux-bootvet-$release"

@@ -103,3 +103,13 @@ answers() { jq -r '[.steps[].answer] | unique | join(" ")' out.json; }
 	holds "$(cat messages)" '101 symbols are under suspicion'
 	grep -x CONFIG_TUNNEL=y out/culprit.config
 }
+
+@test "the layouts of a variant are booted in turn, and reported as that variant" {
+	hand_out 'loads = syscall' 'layouts = 2' 'boots = 1'
+	# shellcheck disable=SC2016 # for make
+	printf 'bzImage: map\nmap:\n\t@printf "0 T __x64_sys_%%s\\n" dup clone >$(O)/System.map\n' >>linux/Makefile
+	bootvet run s.ini -o out --memory 128 --json >out.json
+	same 'k k~2 k' "$(jq -r '[.slots[].variant] | join(" ")' out.json)"
+	same k:3 "$(jq -r '.metrics[] | select(.name == "syscall") | .variants[] | "\(.name):\(.boots)"' out.json)"
+	bootvet report out >/dev/null
+}

@@ -4,7 +4,7 @@
  */
 #include "host/search/private.h"
 
-struct medium *packed_round_medium(struct round *round)
+struct medium *packed_round_medium(struct round *round, const char *target)
 {
 	const char *loader = round->options.loader;
 
@@ -12,7 +12,7 @@ struct medium *packed_round_medium(struct round *round)
 				 loader && streq(loader, "ipxe") ? "netboot" : "disk.img");
 	/* Whether its results may be replaced is decided with the plan in hand. */
 	round->packing = (struct pack_options){ round->image, loader, round->options.guest.cpu,
-						.force = true };
+						target, true };
 	return packed_medium(&round->packing);
 }
 

@@ -51,10 +51,11 @@ static void round_start(const struct rounds *rounds, size_t index, struct round 
 
 	*round = (struct round){ index, round_folder(rounds, index), .options = rounds->options };
 	round->options.folder = round->folder;
-	round->medium = asked->place == ROUNDS_IN_QEMU	 ? qemu_medium(&round->options)
-			: asked->place == ROUNDS_IN_LAB	 ? lab_medium(asked->farm, round)
-			: asked->place == ROUNDS_AT_HOME ? machine_medium(&asked->machine)
-							 : packed_round_medium(round);
+	round->medium = asked->place == ROUNDS_IN_QEMU	? qemu_medium(&round->options)
+			: asked->place == ROUNDS_IN_LAB ? lab_medium(asked->farm, round)
+			: asked->place == ROUNDS_AT_HOME
+				? machine_medium(&asked->machine)
+				: packed_round_medium(round, asked->target);
 }
 
 int rounds_check_measure(struct rounds *rounds, bool needs_speed)

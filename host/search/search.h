@@ -55,6 +55,7 @@ struct rounds_options {
 	struct bisect_request bisect;
 	bool json;
 
+	const char *target;		 /* for packing; see struct pack_options */
 	const struct farm_options *farm; /* for a lab */
 
 	/* These are for home. */

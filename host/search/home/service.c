@@ -69,7 +69,6 @@ static enum progress_stage look_at_round(struct turn *turn)
 	}
 	if (progress.stage && !entry_is_of(journal_find_armed(journal, &index), progress.sweep))
 		end_as(turn, "stopped", xstrdup("another sweep was installed"));
-	/* A round that would not go on by itself was paused by a power cut. */
 	if (progress.stage == PROGRESS_STOPPED ||
 	    (progress.stage == PROGRESS_PAUSED && progress.goes_on))
 		end_as(turn, "stopped", xstrdup("someone stopped a round"));
@@ -204,12 +203,15 @@ static void reboot_in_time(struct turn *turn)
 	}
 }
 
+/* A power cut may end the chain of one-time boots. A person would have logged in by the reboot. */
 static void resume_round(struct turn *turn)
 {
 	auto_medium struct medium *medium = machine_medium(NULL);
 
 	if (medium->kind->resume(medium))
-		end_as(turn, "failed", xstrdup("a round that was paused could not go on"));
+		end_as(turn, "failed", xstrdup("its round came home early, and can't go on"));
+	else
+		note_outlook(turn);
 }
 
 static void take_turn(struct turn *turn)
@@ -227,10 +229,7 @@ static void take_turn(struct turn *turn)
 	stage = look_at_round(turn);
 	if (!goes_on(turn))
 		return;
-	if (stage == PROGRESS_PAUSED)
-		resume_round(turn);
-	else
-		repeat_command(turn);
+	(stage == PROGRESS_PAUSED ? resume_round : repeat_command)(turn);
 	if (goes_on(turn))
 		reboot_in_time(turn);
 }

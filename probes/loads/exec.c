@@ -15,6 +15,7 @@ static const struct load load = {
 	.unit = LOAD_US,
 	.cases = LOAD_CASES({ .rounds = 770 }),
 	.counted_factor = 3,
+	.forks = true,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "exec", .summary = "fork, execute a static program, and wait",

@@ -20,6 +20,7 @@ static const struct load load = {
 	.unit = LOAD_US,
 	.cases = LOAD_CASES({ .rounds = 2200 }),
 	.counted_factor = 2,
+	.forks = true,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "fork", .summary = "fork, exit and wait",

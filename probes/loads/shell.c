@@ -15,6 +15,7 @@ static int work(struct load_run *run, uint64_t count)
 static const struct load load = {
 	.unit = LOAD_US,
 	.cases = LOAD_CASES({ .rounds = 385 }),
+	.forks = true,
 	.work = work,
 };
 LOAD_REGISTER(load, .name = "shell", .summary = "fork, and run a program through sh -c",

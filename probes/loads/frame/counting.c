@@ -7,12 +7,15 @@
 #include "probes/loads/loads.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 
 /* A whole number of ticks at any HZ. */
 #define BEAT (20 * NS_PER_MS)
 #define MOST_WAITS 200
+#define PLUGS 384
+#define PLUGS_START (UINT64_C(1) << 40)
 /* At the default work, each takes less of the guest's time than a grace period of RCU. */
 #define SLICES 11
 
@@ -84,6 +87,32 @@ static void settle(void)
 	while (others_run() && ++waits < MOST_WAITS);
 }
 
+/*
+ * A new process takes a dozen objects from each slab cache of mappings. Where the boot has left
+ * slabs with fewer free ones, every fork changes slabs, which costs 0.5%. So a process that sleeps
+ * to the end of the case fills those holes.
+ */
+static int plug_slabs(struct load_run *run)
+{
+	pid_t child = fork_bound();
+
+	if (child)
+		return child < 0 ? load_error(run, "fork") : 0;
+	for (size_t i = 0; i < PLUGS; i++) {
+		/* With a gap after each, they share nothing. */
+		// NOLINTNEXTLINE(performance-no-int-to-ptr)
+		void *place = (void *)(PLUGS_START + 2 * i * PAGE_BYTES);
+		volatile char *page = mmap(place, PAGE_BYTES, PROT_READ | PROT_WRITE,
+					   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+		/* A read would not give it an anon_vma. */
+		if (page != MAP_FAILED)
+			*page = 1;
+	}
+	for (;;)
+		pause();
+}
+
 static void watch(void *data, bool on)
 {
 	(void)data;
@@ -128,7 +157,9 @@ int count_case(struct load_run *run)
 	sleep_ns(NS_PER_S - now_ns() % NS_PER_S);
 	/* Before prepare(), so that the stacks of the processes which that starts are known. */
 	count_signal(COUNT_OPEN);
-	err = load->prepare ? load->prepare(run) : 0;
+	err = load->forks ? plug_slabs(run) : 0;
+	if (!err && load->prepare)
+		err = load->prepare(run);
 	/* The first rounds fill the kernel's caches. */
 	if (!err)
 		err = count_slices(run, slices / 6 + 1, rounds);

@@ -73,8 +73,8 @@ static bool is_release_from(struct vm *vm, unsigned long major, unsigned long mi
 static void find_cure(struct vm *vm, struct qemu_model *model)
 {
 	/*
-	 * QEMU 7.2 doesn't let a guest turn XSAVE on unless the model has one of its extensions too,
-	 * and Linux hangs there. No compiler emits XSAVEOPT unasked.
+	 * QEMU 7.2 doesn't let a guest turn XSAVE on unless the model has one of its extensions
+	 * too, and Linux hangs there. No compiler emits XSAVEOPT unasked.
 	 */
 	const bool hangs = feature_set_has(model->has, FEATURE_XSAVE) &&
 			   !feature_set_has(model->has, FEATURE_XSAVEOPT);

@@ -203,6 +203,17 @@ struct job {
 int job_run(const struct job *job, char **problem);
 
 /*
+ * layout.c
+ *
+ * The key "layout". Both do nothing for the linker's own order.
+ */
+
+/* Once the folder of the objects is there. */
+int layout_prepare(struct build *build);
+/* Fails a linked build whose functions have not moved. */
+int layout_confirm(struct build *build);
+
+/*
  * loss.c
  *
  * Options that a build would lose though nobody asked for that (docs/build.md, "Lost options").
@@ -238,8 +249,10 @@ int named_files_check(struct build *build);
  * Patching a build's own copy of the tree.
  */
 
-/* Applies the patches that are waiting. The first one gives the build its own tree. */
+/* Applies the patches that are waiting: to a copy of the tree, unless that is one that moves. */
 int patches_apply(struct build *build);
+/* Takes them out of a tree that moves. */
+void patches_undo(struct build *build);
 
 /*
  * post-link.c

@@ -128,8 +128,9 @@ struct study_variant {
 
 struct study_boot {
 	uint32_t variant;
-	uint32_t sweep; /* counts the study's own sweeps */
-	uint32_t slot;	/* its place in time within the sweep, from 1 */
+	uint32_t sweep;	 /* counts the study's own sweeps */
+	uint32_t slot;	 /* its place in time within the sweep, from 1 */
+	uint32_t layout; /* 0 for the linker's own order, and else below MOST_LAYOUTS */
 };
 
 struct run {
@@ -194,6 +195,9 @@ const char *study_intern(struct study *study, const char *text);
 void study_variant_free(struct study_variant *variant);
 void study_release(struct study *study);
 
+#define ENERGY_SUFFIX ".energy"
+/* Whether it is the energy of a load, whose name it has before ENERGY_SUFFIX. */
+bool metric_is_energy(const struct metric *metric);
 const char *role_name(enum role role);
 /* NULL is a load's speed. */
 enum role role_from_name(const char *name);
@@ -237,6 +241,7 @@ enum method {
 	METHOD_ROUNDS,	/* boot against boot */
 	METHOD_POOLED, /* with few boots: no variant is taken for quieter than all are on average */
 	METHOD_COUNTS,
+	METHOD_LAYOUTS, /* the mean of each layout is a sample */
 };
 
 /* Of some steady values. */

@@ -85,8 +85,8 @@ struct load {
 	bool forks; /* in each round */
 	bool curve;		       /* a case is a point, left out where RAM is too small */
 	uint32_t slices;	       /* where the usual number would make them too short */
-	uint32_t counted_factor; /* on its slices, where a rare refill would show */
-	uint64_t most_rounds;	 /* in one call of work(), where each takes up memory */
+	uint32_t counted_factor;       /* on its slices, where a rare refill would show */
+	uint64_t most_rounds;	       /* in one call of work(), where each takes up memory */
 
 	/*
 	 * work() does that many rounds, and is the only one that is timed or required. before() and

@@ -34,6 +34,14 @@ static int write_results(const struct snapshot *snapshot, const char *path)
 	return err ? err : durable_put(path, data, size);
 }
 
+int machine_set_last(const char *path)
+{
+	unlink(LEDGER_LAST);
+	if (symlink(path, LEDGER_LAST))
+		return fail("can't make " LEDGER_LAST ": %s", strerror(errno));
+	return 0;
+}
+
 static int save(const struct ledger *ledger, const struct snapshot *snapshot, char **saved)
 {
 	auto_free char *path = xasprintf(LEDGER_RESULTS "/%016" PRIx64 ".store", ledger->sweep);
@@ -43,10 +51,7 @@ static int save(const struct ledger *ledger, const struct snapshot *snapshot, ch
 	if (err || !is_file(path))
 		return err;
 	*saved = xstrdup(path);
-	unlink(LEDGER_LAST);
-	if (symlink(basename(path), LEDGER_LAST))
-		return fail("can't make " LEDGER_LAST ": %s", strerror(errno));
-	return 0;
+	return machine_set_last(basename(path));
 }
 
 /* Ours holds only files. A folder in it is someone else's, and stays. */
@@ -67,8 +72,12 @@ static int remove_folder(const char *folder)
 
 static int remove_all(const struct ledger *ledger, const struct hook *hook)
 {
-	int err = own_store_remove(ledger);
+	int err = hibernation_check_file(ledger->folder);
 
+	if (!err && store_is_apart(ledger))
+		err = hibernation_check_file(ledger->store);
+	if (!err)
+		err = own_store_remove(ledger);
 	if (!err)
 		err = remove_folder(ledger->folder);
 	if (!err && hook->remove_cursor)
@@ -89,7 +98,12 @@ int removal_run(const struct ledger *ledger, char **saved)
 		return -EINVAL;
 	/* Whatever is wrong with the store, the machine must stop booting slots. */
 	unread = snapshot_take(ledger, &snapshot);
+	if (snapshot.progress.stage == PROGRESS_STALLED && !snapshot.hook.stopped &&
+	    hook->remember_stall)
+		hook->remember_stall();
 	err = hook->disarm(ledger);
+	if (!err)
+		err = hibernation_allow(ledger);
 	if (!err)
 		err = unread;
 	if (!err)

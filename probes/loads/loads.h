@@ -82,7 +82,7 @@ struct load {
 	bool parallel;		       /* gets every CPU, and "jobs" jobs; else all share one CPU */
 	bool control;		       /* never enters the kernel */
 	bool stays_outside;	       /* of the kernel, so that there is nothing to count */
-	bool forks; /* in each round */
+	bool forks;		       /* in each round */
 	bool curve;		       /* a case is a point, left out where RAM is too small */
 	uint32_t slices;	       /* where the usual number would make them too short */
 	uint32_t counted_factor;       /* on its slices, where a rare refill would show */

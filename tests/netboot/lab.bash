@@ -63,7 +63,11 @@ netboot() {
 	# before left half closed. So a script of the lab's asks again, from the next port.
 	local fetch="imgfetch --name entry http://10.0.2.2:$PORT/www/boot.ipxe"
 	printf '%s\n' '#!ipxe' "$fetch || $fetch || $fetch" 'imgexec entry' >"$1.ipxe"
-	boot_alone "$1" "$2" -machine graphics=off -device "$4,netdev=net,mac=$3,bootindex=0" \
+	# Since Debian 13, the card's ROM for UEFI holds only iPXE's driver.
+	local card=(-device "$4,netdev=net,mac=$3,bootindex=0")
+	[ "$2" = bios ] || [ -d /usr/lib/ipxe/qemu ] ||
+		card=(-device "$4,netdev=net,mac=$3" -kernel "$("$TOP/tools/debian-root.sh" ipxe)/usr/lib/ipxe/ipxe.efi")
+	boot_alone "$1" "$2" -machine graphics=off "${card[@]}" \
 		-netdev "user,id=net,tftp=.,bootfile=$1.ipxe" "${@:5}"
 }
 

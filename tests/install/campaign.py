@@ -94,7 +94,7 @@ class Machine:
                 return True
             finally:
                 qemu.kill()
-                self.log += qemu.stdout.readall() + b"\n"
+                self.log += qemu.stdout.read() + b"\n"
 
 
 def run(*command: str) -> bytes:

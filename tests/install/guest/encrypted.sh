@@ -2,6 +2,7 @@
 # Boot 1 moves the system, with its /boot, into LUKS on /dev/vda6. GRUB asks for the passphrase, and
 # the initrd has it too.
 
+# shellcheck disable=SC2016 # the scripts have arguments of their own
 add_to_initrd() {
 	local folder=/etc/initramfs-tools
 	printf '%s\n' dm-crypt xts ecb aes_generic sha256_generic >>$folder/modules

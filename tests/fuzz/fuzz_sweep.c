@@ -38,7 +38,7 @@ enum exit_status fuzz_one(struct bytes input)
 	bundle.payloads.loads = xcalloc(sweep.payload_count + 1, sizeof(*bundle.payloads.loads));
 	if (planner_write(&bundle, &records))
 		return EXIT_ERROR;
-	planner_modules(&sweep, &modules);
+	planner_modules(&bundle, &modules);
 	fuzz_require(!plan_parse(&records, &plan), "the init would refuse the plan");
 	fuzz_require(plan.variant_count == sweep.variant_count, "the plan lacks a variant");
 	for (uint32_t i = 0; i < plan.variant_count; i++)

@@ -73,7 +73,7 @@ struct efi_boot_services {
 	EFIAPI size_t (*load_image)(uint8_t boot_policy, void *parent, const void *device_path,
 				    void *source, size_t source_size, void **image);
 	EFIAPI size_t (*start_image)(void *image, size_t *exit_size, uint16_t **exit_data);
-	EFIAPI size_t (*exit)(void *image, size_t status, size_t size, uint16_t *data);
+	EFIAPI size_t (*exit)(void *image, size_t status, size_t size, const uint16_t *data);
 	void *before_stall[3];
 	EFIAPI size_t (*stall)(size_t microseconds);
 	void *before_locate_handle_buffer[7];

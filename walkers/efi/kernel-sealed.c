@@ -172,7 +172,7 @@ static void greet_shim(const struct program *program, const struct bytes *file)
 		shim->verify(file->data, 0);
 }
 
-static EFIAPI size_t come_back(void *image, size_t status, size_t size, uint16_t *data)
+static EFIAPI size_t come_back(void *image, size_t status, size_t size, const uint16_t *data)
 {
 	(void)image;
 	(void)status;

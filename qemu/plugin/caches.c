@@ -8,9 +8,12 @@
 #define TLB_SETS 16
 /* The kernel and its modules lie in the top 2 GiB. Only the used part of an array takes memory. */
 #define CODE_BITS 31
+#define LINES (1 << (CODE_BITS - LINE_BITS))
+#define LINES_IN_PAGE (1 << (PAGE_BITS - LINE_BITS))
+#define NEVER_FETCHED LINES
 
 /* When each line and page was last fetched, or 0 if it is not in the cache. A hit is one store. */
-static uint64_t line_times[1 << (CODE_BITS - LINE_BITS)], page_times[1 << (CODE_BITS - PAGE_BITS)];
+static uint64_t line_times[LINES + 1], page_times[LINES / LINES_IN_PAGE + 1];
 static uint64_t *cache[CACHE_SETS][WAYS], *tlb[TLB_SETS][WAYS];
 static uint64_t now;
 
@@ -32,8 +35,7 @@ static void replace_oldest(uint64_t *set[WAYS], uint64_t *time)
 void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
 {
 	for (uint64_t at = address >> LINE_BITS; at <= (address + bytes - 1) >> LINE_BITS; at++) {
-		const uint64_t line = at % (1 << (CODE_BITS - LINE_BITS));
-		const uint64_t page = line >> (PAGE_BITS - LINE_BITS);
+		const uint64_t line = at % LINES, page = line / LINES_IN_PAGE;
 
 		if (!line_times[line]) {
 			replace_oldest(cache[line % CACHE_SETS], &line_times[line]);
@@ -45,4 +47,26 @@ void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
 		}
 		line_times[line] = page_times[page] = ++now;
 	}
+}
+
+struct lines caches_lines(uint64_t address, uint32_t bytes)
+{
+	const uint32_t first = (uint32_t)((address >> LINE_BITS) % LINES);
+	const uint32_t last = (uint32_t)(((address + bytes - 1) >> LINE_BITS) % LINES);
+
+	if (last - first > 1 || first / LINES_IN_PAGE != last / LINES_IN_PAGE)
+		return (struct lines){ NEVER_FETCHED, NEVER_FETCHED };
+	return (struct lines){ first, last };
+}
+
+bool caches_hit(struct lines lines)
+{
+	uint64_t *page = &page_times[lines.first / LINES_IN_PAGE];
+	const uint64_t time = now;
+
+	if (!line_times[lines.first] || !line_times[lines.last] || !*page)
+		return false;
+	line_times[lines.first] = time + 1;
+	line_times[lines.last] = *page = now = time + 2;
+	return true;
 }

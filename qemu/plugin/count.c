@@ -19,6 +19,7 @@
 
 #define LONGEST_INSTRUCTION 15
 #define SAVED_REGISTER_BYTES (15 * sizeof(uint64_t))
+#define BLOCKS_AT_ONCE 4096
 #define OUT_ARGUMENT "out="
 
 struct instruction {
@@ -56,19 +57,34 @@ __attribute__((constructor)) static void declare_version(void)
 		qemu_plugin_version = (int)strtol(wanted, NULL, 10);
 }
 
-__attribute__((noinline)) static void follow_block(const struct block *block)
+__attribute__((noinline)) static void follow_any_block(const struct block *block)
 {
-	struct visit *visit = visit_next(block);
+	struct visit *visit = latest_visit = visit_find(block);
 
-	jumping = block;
 	if (visit->saves_registers)
 		stack_move_return(SAVED_REGISTER_BYTES);
 	if (state == COUNTING) {
 		visit->runs++;
-		caches_fetch(visit->address, visit->bytes, &misses);
+		caches_fetch(block->address, block->bytes, &misses);
 		if (wants_branches)
 			branches_enter(block->address, block->last, block->bytes);
 	}
+}
+
+/* Nearly all of the plugin's time goes here. The usual case calls nothing, so it saves no
+ * registers. */
+static void follow_block(const struct block *block)
+{
+	struct visit *visit = visit_guess(block);
+
+	jumping = block;
+	if (!visit || visit->saves_registers || wants_branches ||
+	    (state == COUNTING && !caches_hit(visit->lines))) {
+		follow_any_block(block);
+		return;
+	}
+	visit->runs += state == COUNTING;
+	latest_visit = visit;
 }
 
 static void run_block(struct block *block)
@@ -96,7 +112,7 @@ __attribute__((noinline)) static void run_after_string(struct block *block)
 	run_block(block);
 }
 
-static void on_block(unsigned int cpu, void *data)
+__attribute__((flatten)) static void on_block(unsigned int cpu, void *data)
 {
 	(void)cpu;
 	if (*elements)
@@ -235,9 +251,17 @@ static void watch_string(struct qemu_plugin_tb *tb, struct block *block)
 	qemu_plugin_register_vcpu_tb_exec_inline_per_vcpu(tb, INLINE_ADD, counter, 1);
 }
 
+/* Side by side, they take fewer of the host's cache lines than among QEMU's own allocations. */
+static struct block *new_block(void)
+{
+	static size_t made;
+
+	return made++ % BLOCKS_AT_ONCE ? newest + 1 : allocate(BLOCKS_AT_ONCE, sizeof(*newest));
+}
+
 static void watch_kernel_block(struct qemu_plugin_tb *tb, size_t count)
 {
-	struct block *block = allocate(1, sizeof(*block));
+	struct block *block = new_block();
 	struct instruction first, last;
 	const uint8_t *code;
 

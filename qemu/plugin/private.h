@@ -35,6 +35,23 @@ void stack_return(uint64_t slot);
 /* A line "node ID PARENT SITE" for each one that is new since the last call, in their order. */
 void stack_print_nodes(FILE *out);
 
+/* caches.c: a model of a CPU's instruction cache and instruction TLB. */
+
+struct misses {
+	uint64_t cache, tlb;
+};
+
+/* The cache lines of a block, in a form that caches_hit() needs no loop for. */
+struct lines {
+	uint32_t first, last;
+};
+
+void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses);
+struct lines caches_lines(uint64_t address, uint32_t bytes);
+/* A short cut to caches_fetch(), for most blocks that miss nothing. If false, it has done nothing.
+ */
+bool caches_hit(struct lines lines);
+
 /* visits.c: how often each block has run under each call stack. */
 
 struct block {
@@ -51,28 +68,22 @@ struct block {
 struct visit {
 	const struct block *block;
 	struct visit *next[2];
-	uint64_t runs, address;
+	const struct block *second_block; /* that of next[1] */
+	uint64_t runs;
+	struct lines lines;
 	uint32_t node;
 	uint32_t callee; /* if the block ends with a call, and has made it */
-	uint16_t bytes;
 	bool saves_registers;
 };
 
 extern struct visit *latest_visit;
 
-/* That of the current node, which becomes the latest. */
-struct visit *visit_next(const struct block *block);
+/* Both give the block's visit in the current node. The first may give NULL, and is quicker. */
+struct visit *visit_guess(const struct block *block);
+struct visit *visit_find(const struct block *block);
 /* Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL.
  */
 void visits_drain(FILE *out);
-
-/* caches.c: a model of a CPU's instruction cache and instruction TLB. */
-
-struct misses {
-	uint64_t cache, tlb;
-};
-
-void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses);
 
 /* branches.c: what a profile-guided build needs. */
 

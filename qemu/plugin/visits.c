@@ -18,7 +18,7 @@ static struct visit nowhere = { .next = { &nowhere, &nowhere } };
 
 struct visit *latest_visit = &nowhere;
 
-__attribute__((noinline)) static struct visit *visit_find(const struct block *block, uint64_t node)
+static struct visit *look_up(const struct block *block, uint64_t node)
 {
 	uint64_t *row = table_at(&by_node_and_block, node, (uintptr_t)block);
 
@@ -33,27 +33,34 @@ __attribute__((noinline)) static struct visit *visit_find(const struct block *bl
 	newest->visits[newest->used] = (struct visit){
 		.block = block,
 		.next = { &nowhere, &nowhere },
-		.address = block->address,
+		.lines = caches_lines(block->address, block->bytes),
 		.node = (uint32_t)node,
-		.bytes = block->bytes,
 		.saves_registers = block->saves_registers,
 	};
 	*row = (uintptr_t)&newest->visits[newest->used];
 	return &newest->visits[newest->used++];
 }
 
-struct visit *visit_next(const struct block *block)
+struct visit *visit_guess(const struct block *block)
 {
-	struct visit **next = latest_visit->next, *visit = next[0];
+	/* An index, since the host would mispredict a branch as often as the guest's goes both
+	 * ways. */
+	struct visit *visit = latest_visit->next[latest_visit->second_block == block];
 
-	if (visit->block != block || visit->node != current_node) {
-		visit = next[1];
-		if (visit->block != block || visit->node != current_node)
-			visit = visit_find(block, current_node);
+	return visit->block == block && visit->node == current_node ? visit : NULL;
+}
+
+struct visit *visit_find(const struct block *block)
+{
+	struct visit **next = latest_visit->next, *visit = visit_guess(block);
+
+	if (visit)
+		return visit;
+	if (next[0]->block != block) {
 		next[1] = next[0];
-		next[0] = visit;
+		latest_visit->second_block = next[0]->block;
 	}
-	return latest_visit = visit;
+	return next[0] = look_up(block, current_node);
 }
 
 void visits_drain(FILE *out)
@@ -64,7 +71,8 @@ void visits_drain(FILE *out)
 				continue;
 			if (out)
 				fprintf(out, "block %x %" PRIx64 " %x %" PRIx64 "\n", at->node,
-					at->address, at->bytes, at->runs * at->block->instructions);
+					at->block->address, at->block->bytes,
+					at->runs * at->block->instructions);
 			at->runs = 0;
 		}
 	}

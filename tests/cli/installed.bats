@@ -101,7 +101,7 @@ zsh_makes() {
 	same 'json junit' "$(bash_offers report --format j)"
 	same 'lower higher' "$(bash_offers report --better '')"
 	same 'bios uefi' "$(bash_offers run s.ini --firmware '')"
-	same 'grub systemd-boot kexec' "$(bash_offers install --loader '')"
+	same 'uefi grub systemd-boot kexec' "$(bash_offers install --loader '')"
 	same '' "$(bash_offers scan --config '')"
 }
 

@@ -49,7 +49,7 @@ calls() {
 @test "a Propeller profile splits off the blocks that never ran, and puts hot functions first" {
 	sampled_log propeller records >log
 	run -0 bootvet profile log --vmlinux vmlinux -o out/k
-	holds "$output" '"propeller = out/k"'
+	same 'propeller = out/k' "${lines[-1]}"
 	same 'often seldom start' "$(sort out/k_ld_profile.txt | xargs)"
 	same seldom "$(tail -n 1 out/k_ld_profile.txt)"
 

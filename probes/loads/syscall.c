@@ -5,9 +5,10 @@
 
 static int work(struct load_run *run, uint64_t count)
 {
+	/* This is the first round, so that a count has no call that is not an operation. */
 	long parent = getppid();
 
-	for (uint64_t i = 0; i < count; i++)
+	for (uint64_t i = 1; i < count; i++)
 		if (syscall(SYS_getppid) != parent)
 			return load_wrong(run, "getppid() changed its answer");
 	return 0;

@@ -187,6 +187,7 @@ fill_esp() {
 	echo 'start=1000MiB, size=690MiB' | sfdisk -q --append disk.img
 	unpack_package cryptsetup-bin
 	unpack_package libpopt0
+	add_to_kit "$(command -v mke2fs)"
 	kit_for encrypted cryptsetup-bin/sbin/cryptsetup libpopt0/usr/lib/*/libpopt.so.0
 	machine direct
 	ended encrypt 0

@@ -39,12 +39,12 @@ setup_file() {
 	EOF
 	cp "$(home_kernel)/bzImage" esp/EFI/BOOT/BOOTX64.EFI
 	for name in {1..20}; do head -c $((name * 3001)) /dev/urandom >"esp/mine/file $name"; done
-	truncate -s 130M disk.img
-	printf '%s\n' 'label: gpt' 'start=1MiB, size=40MiB, type=uefi' 'start=41MiB, size=88MiB' |
+	truncate -s 170M disk.img
+	printf '%s\n' 'label: gpt' 'start=1MiB, size=40MiB, type=uefi' 'start=41MiB, size=128MiB' |
 		sfdisk -q disk.img
 	mkfs.fat -F 32 -s 1 --offset 2048 disk.img $((40 * 1024)) >/dev/null 2>&1
 	mcopy -s -i disk.img@@1M esp/* ::
-	mke2fs -qF -t ext4 -d root -E offset=$((41 << 20)),lazy_itable_init=0 disk.img 88M
+	mke2fs -qF -t ext4 -d root -E offset=$((41 << 20)),lazy_itable_init=0 disk.img 128M
 }
 
 setup() { cd "$BATS_FILE_TMPDIR" || return; }

@@ -21,7 +21,7 @@ encrypt() {
 	printf pw | ./cryptsetup luksFormat -q --type luks1 --pbkdf-force-iterations 1000 -s 256 /dev/vda6 &&
 		printf pw | ./cryptsetup open /dev/vda6 secret && add_to_initrd &&
 		sed -i 's|LABEL=root|/dev/mapper/secret|' /etc/fstab &&
-		mkfs.ext4 -q /dev/mapper/secret && mount /dev/mapper/secret /mnt &&
+		mke2fs -qt ext4 /dev/mapper/secret && mount /dev/mapper/secret /mnt &&
 		tar -c --one-file-system -C / --exclude=./usr/share/{locale,zoneinfo,perl*} . | tar -x -C /mnt &&
 		GRUB_ENABLE_CRYPTODISK=y grub-install --target=x86_64-efi --removable --no-nvram \
 			--no-uefi-secure-boot --boot-directory=/mnt/boot --efi-directory=/boot/efi || return

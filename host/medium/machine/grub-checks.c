@@ -6,9 +6,8 @@
 
 #define LARGEST_IMAGE (16 * MIB)
 #define SECTOR 512
-/* include/grub/i386/pc/boot.h. grub-install patches the start of core.img as it embeds it. */
+/* include/grub/i386/pc/boot.h */
 #define MBR_CORE_SECTOR 0x5c
-#define CORE_SAMPLE_AT (16 * KIB)
 
 /* What grub-mkimage puts behind its kernel: include/grub/kernel.h */
 #define OBJECTS_MAGIC "mimg\0\0\0"
@@ -100,16 +99,20 @@ static bool image_leads_elsewhere(const char *image, const char *folder, const s
 	       !strcasestr(script, own->uuid);
 }
 
-/* Whether some disk's MBR starts a GRUB, and none starts the one that lies in this folder. */
+/*
+ * Whether some disk's MBR starts a GRUB, and none starts the one that lies in this folder. The end
+ * of core.img tells: it holds the prefix, and grub-install patches only the start as it embeds it.
+ */
 static bool core_is_elsewhere(const char *folder)
 {
 	auto_free char *path = xasprintf("%s/i386-pc/core.img", folder);
 	auto_close int core = open(path, O_RDONLY | O_CLOEXEC);
 	auto_strlist struct strlist nodes = { 0 };
 	char ours[SECTOR], mbr[SECTOR], theirs[SECTOR];
+	const off_t end = lseek(core, -SECTOR, SEEK_END);
 	bool any = false;
 
-	if (pread_all(core, ours, SECTOR, CORE_SAMPLE_AT))
+	if (end < 0 || pread_all(core, ours, SECTOR, (uint64_t)end))
 		return false;
 	devices_list(&nodes);
 	for (size_t i = 0; i < nodes.count; i++) {
@@ -120,7 +123,7 @@ static bool core_is_elsewhere(const char *folder)
 		    !memmem(mbr, SECTOR, "GRUB ", strlen("GRUB ")))
 			continue;
 		memcpy(&sector, mbr + MBR_CORE_SECTOR, sizeof(sector));
-		if (pread_all(disk, theirs, SECTOR, sector * SECTOR + CORE_SAMPLE_AT) ||
+		if (pread_all(disk, theirs, SECTOR, sector * SECTOR + (uint64_t)end) ||
 		    !memcmp(ours, theirs, SECTOR))
 			return false;
 		any = true;

@@ -61,7 +61,7 @@ class Machine:
     def command(self, disk: int, flash: int) -> list[str]:
         served = "format=raw,file.driver=nbd,file.server.type=fd,file.server.str="
         return [
-            *"qemu-system-x86_64 -machine q35 -accel tcg -cpu qemu64 -m 256 -nodefaults".split(),
+            *"qemu-system-x86_64 -machine q35,sata=off -accel tcg -cpu qemu64 -m 256 -nodefaults".split(),
             *"-display none -no-reboot -serial stdio -device virtio-blk-pci,drive=disk".split(),
             *("-drive", f"if=pflash,format=raw,readonly=on,file={self.firmware}"),
             *("-drive", f"if=pflash,{served}{flash}", "-drive", f"if=none,id=disk,{served}{disk}"),

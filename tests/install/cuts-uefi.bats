@@ -3,6 +3,7 @@
 
 load ../common
 load ../boot/sweep
+load firmware
 
 HERE=$TOP/tests/install
 
@@ -20,6 +21,8 @@ home_kernel() {
 setup_file() {
 	local name
 	enter "$BATS_FILE_TMPDIR"
+	# It starts in half the time of Debian 12's.
+	unpack_package ovmf trixie
 	mkdir -p root/{bin,boot,dev,proc,run,sys,tmp,var/lib} esp/EFI/BOOT esp/mine
 	for name in bash depmod fsck.fat mount stty umount; do add_program root/bin "$(command -v $name)"; done
 	add_program root/bin "$BUILD/bootvet"
@@ -51,7 +54,7 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
 
 # campaign CUTS SEED [FAULT]
 campaign() {
-	python3 -B "$HERE/campaign.py" disk.img "$(ovmf CODE)" "$(ovmf VARS)" "$@"
+	python3 -B "$HERE/campaign.py" disk.img ovmf/usr/share/OVMF/OVMF_{CODE,VARS}_4M.fd "$@"
 }
 
 @test "power cuts lose no flushed record, make no loop, and leave the files and variables as before" {

@@ -26,13 +26,13 @@ make_key() {
 	openssl x509 -in "$1.pem" -outform der -out "$1.der"
 }
 
-# unpack_package NAME: Debian 12's, into a folder of that name.
+# unpack_package NAME [SUITE]: Debian 12's or that suite's, into a folder of that name.
 unpack_package() {
 	(
 		# shellcheck source=tools/common.sh
 		. "$TOP/tools/common.sh"
-		private_apt_update bookworm
-		private_apt bookworm apt-get -qq download "$1"
+		private_apt_update "${2:-bookworm}"
+		private_apt "${2:-bookworm}" apt-get -qq download "$1"
 	) && dpkg-deb -x "$1"_*.deb "$1"
 }
 

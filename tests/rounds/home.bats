@@ -1,9 +1,10 @@
 #!/usr/bin/env bats
-# Rounds with --install, inside a Debian system that GRUB boots.
+# Rounds with --install, inside a Debian system that GRUB boots, on a BIOS and on UEFI.
 
 load ../common
 load ../boot/sweep
 load ../install/home
+load ../install/firmware
 load common
 
 setup() {
@@ -18,13 +19,13 @@ rounds_kit() {
 	make_kit "$TOP/tests/rounds/guest/$1.sh" s.ini "${@:2}"
 }
 
-# cut_power_at PATTERN: runs the machine until its console has shown that.
+# cut_power_at FIRMWARE PATTERN: runs the machine until its console has shown that.
 cut_power_at() {
 	rm -f monitor.in
 	mkfifo monitor.in
 	: >monitor.out
-	machine bios "${PLAIN_CPU[@]}" -monitor pipe:monitor 3>&- &
-	until tr -d '\0' 2>/dev/null <console.log | tr '\r\n' '  ' | grep -aqE "$1"; do
+	machine "$1" "${PLAIN_CPU[@]}" -monitor pipe:monitor 3>&- &
+	until tr -d '\0' 2>/dev/null <console.log | tr '\r\n' '  ' | grep -aqE "$2"; do
 		kill -0 $!
 		sleep 0.2
 	done
@@ -44,15 +45,16 @@ ended_clean() {
 	[ ! -s out/units ]
 }
 
-@test "a search of three rounds ends by itself, through a power cut in a slot and one at home" {
+start_search() {
 	write_nap_sweep menu_wait=0 home_wait=0
 	printf '%s\n' '[factor fatal]' 'cmdline = rdinit=/absent' >>s.ini
 	echo search s.ini >question
 	new_home grub
 	rounds_kit unattended question
-	cut_power_at 'home: boot 2.* begin .*slot=3'
-	cut_power_at 'home: boot 3.*the next round is armed'
-	machine bios "${PLAIN_CPU[@]}"
+}
+
+# search_ended BOOT: at that boot of home.
+search_ended() {
 	ended_clean
 	holds "$(cat out/install)" REBOOTS
 	holds "$(cat out/status-text)" 'The best mix is brisk.'
@@ -61,8 +63,25 @@ ended_clean() {
 	# No slot was booted twice, and the report of this machine has them all.
 	same "$(jq .boots out/again)" "$(jq '.slots | length' out/report)"
 	same '' "$(grep -aoE '@BV1 [0-9a-f]+ [0-9]+ 1 begin ' console.log | sort | uniq -d)"
-	came_home 4
-	[ ! -e out/cmdline-5 ]
+	came_home "$1"
+	[ ! -e "out/cmdline-$(($1 + 1))" ]
+}
+
+@test "a search of three rounds ends by itself, through a power cut in a slot and one at home" {
+	start_search
+	cut_power_at bios 'home: boot 2.* begin .*slot=3'
+	cut_power_at bios 'home: boot 3.*the next round is armed'
+	machine bios "${PLAIN_CPU[@]}"
+	search_ended 4
+}
+
+@test "so does one by BootNext, where the power cut pauses a round" {
+	start_search
+	cut_power_at uefi 'home: boot 2.* begin .*slot=3'
+	nvram drop BootNext
+	machine uefi "${PLAIN_CPU[@]}"
+	same uefi "$(jq -r .loader out/armed)"
+	search_ended 5
 }
 
 @test "a whole bisection ends by itself" {

@@ -36,21 +36,22 @@ class Machine:
     disk: Drive
     flash: Drive
     chance: random.Random
-    # For each phase, the most changes that it has made to the disk and to the flash.
-    lengths: dict[str, tuple[int, int]]
+    # For each phase, the changes to the disk and to the flash in each run of it with no cut planned.
+    lengths: dict[str, list[tuple[int, int]]]
     cuts: bool
     phase: str = ""
     log: bytearray = field(default_factory=bytearray)
 
     def enter(self, phase: str) -> None:
-        known = self.lengths.get(self.phase, (0, 0))
-        self.lengths[self.phase] = (max(known[0], self.disk.changes), max(known[1], self.flash.changes))
+        if self.disk.cut_at is None and self.flash.cut_at is None:
+            self.lengths.setdefault(self.phase, []).append((self.disk.changes, self.flash.changes))
         self.phase = phase
         for drive in (self.disk, self.flash):
             drive.changes, drive.cut_at = 0, None
         if self.cuts and phase in self.lengths and self.chance.random() < CUT_SHARES.get(phase, 0):
             which = int(self.chance.random() < 0.25)
-            (self.disk, self.flash)[which].cut_at = self.chance.randrange(self.lengths[phase][which] + 1)
+            length = self.chance.choice(self.lengths[phase])[which]
+            (self.disk, self.flash)[which].cut_at = self.chance.randrange(max(length, 1))
 
     def hear(self, output: bytes) -> None:
         start = self.log.rfind(b"\n") + 1
@@ -154,7 +155,7 @@ def run_round(machine: Machine, esp: dict[str, bytes], tally: Counter[str], want
 def main(disk: str, firmware: str, variables: str, cuts: str, seed: str, fault: str = "") -> None:
     image, flash = Path(disk).read_bytes(), Path(variables).read_bytes()
     esp = files_of(bytearray(image))[0]
-    lengths: dict[str, tuple[int, int]] = {}
+    lengths: dict[str, list[tuple[int, int]]] = {}
     tally: Counter[str] = Counter()
     chance = random.Random(int(seed))
     before: list[str] = []

@@ -24,7 +24,7 @@ setup_file() {
 	# It starts in half the time of Debian 12's.
 	unpack_package ovmf trixie
 	mkdir -p root/{bin,boot,dev,proc,run,sys,tmp,var/lib} esp/EFI/BOOT esp/mine
-	for name in bash depmod fsck.fat mount stty umount; do add_program root/bin "$(command -v $name)"; done
+	for name in bash depmod fsck.fat mount stty sync umount; do add_program root/bin "$(command -v $name)"; done
 	add_program root/bin "$BUILD/bootvet"
 	cp "$BUILD"/{init,probes,busybox,walk.efi} root/bin
 	install -m 755 "$HERE/guest/tiny-home.sh" root/home.sh

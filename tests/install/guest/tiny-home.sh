@@ -29,6 +29,8 @@ mount -t tmpfs tmpfs /run
 mount -t tmpfs tmpfs /tmp
 # As a system's start does. It ends with 1 if it has mended something.
 fsck.fat -a /dev/vda1 2>/dev/null
+# It flushes nothing, and a cut in the middle of its repairs would test it, not bootvet.
+sync /dev/vda1
 mount -t vfat /dev/vda1 /boot
 [ -e /used ] || { : >/used && leave o first; }
 

@@ -23,7 +23,6 @@ load ../common
 	bootvet profile out -o k.bolt --vmlinux "$(generic_kernel)/vmlinux" --json >profile.json
 	same 'bolt syscall open' "$(jq -r '[.format, .loads[]] | join(" ")' profile.json)"
 	entry=$(nm "$(generic_kernel)/vmlinux" | awk '$3 == "__x64_sys_getppid" { print $1 }')
-	# In each of its eleven slices, the load first asks for the answer that it expects.
-	same $(($(grep -aoP ' metric name=syscall .* operations=\K[0-9]+' out/console.log) + 11)) \
+	same "$(grep -aoP ' metric name=syscall .* operations=\K[0-9]+' out/console.log)" \
 		"$(awk -v entry="$entry" '$1 == "B" && $3 == entry { sum += $4 } END { print sum }' k.bolt)"
 }

@@ -2,6 +2,7 @@
 # usage: run.sh [RECIPE...]
 #
 # Runs the recipes, or all, once in one sweep on Debian's kernel. Each must give a speed above 0.
+# CPUS is the guest's number of CPUs. Give 1 unless two of the host's cores are free.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/../../tools/common.sh"
@@ -12,10 +13,12 @@ out=${OUT:-$build/recipe-sweep}
 recipes+=("$@")
 
 mkdir -p "$out"
-# On a busy host, an emulated timer ticks too late for the kernel's check of it.
+# On a busy host, an emulated timer ticks too late for the kernel's check of it. At random addresses,
+# QEMU would translate each program again whenever it starts.
 {
-	printf '%s\n' '[sweep]' 'boots = 1' 'runs = 1' 'timeout = 7200' 'idle.window = 0' \
-		"loads = ${recipes[*]}" '[variant debian]' 'cmdline = no_timer_check mitigations=off no5lvl' \
+	printf '%s\n' '[sweep]' 'boots = 1' 'runs = 1' 'timeout = 14400' 'idle.window = 0' \
+		"loads = ${recipes[*]}" '[variant debian]' \
+		'cmdline = no_timer_check mitigations=off no5lvl norandmaps' \
 		"kernel = $("$top/tools/debian-kernel.sh" 6.12 cloud-amd64)/vmlinuz"
 	for recipe in "${recipes[@]}"; do
 		sed -n "/^\[load $recipe\]/,/^\$/p" "$top/tests/recipes/least.ini"
@@ -23,7 +26,7 @@ mkdir -p "$out"
 } >"$out/recipes.ini"
 
 status=0
-"$build/bootvet" run "$out/recipes.ini" -o "$out" --force --measure time --cpus 2 \
+"$build/bootvet" run "$out/recipes.ini" -o "$out" --force --measure time --cpus "${CPUS:-2}" \
 	--memory 4096 || status=$?
 [ "$status" -ne 2 ] || exit 2
 for recipe in "${recipes[@]}"; do

@@ -16,7 +16,7 @@ char *view_names(void)
 
 const struct view *view_find(const char *name)
 {
-	auto_free char *names = view_names(), *advice = xasprintf("choose %s", names);
+	auto_free char *names = NULL, *advice = NULL;
 	struct suggestion suggestion = { .word = name };
 
 	for (size_t i = 0; i < REGISTRY_SIZE(bootvet_views); i++) {
@@ -26,6 +26,8 @@ const struct view *view_find(const char *name)
 			return view;
 		suggest(&suggestion, view->name);
 	}
+	names = view_names();
+	advice = xasprintf("choose %s", names);
 	say_error("unknown format \"%s\"; %s", name, suggestion_or(&suggestion, advice));
 	return NULL;
 }

@@ -5,7 +5,8 @@ usage: campaign.py DISK FIRMWARE VARIABLES CUTS SEED [ignore-flushes]
 
 Home (guest/tiny-home.sh) does by itself what the sweep's state calls for. A round goes from a clean
 machine to a clean machine. Only a write or a flush changes what outlasts a cut, so a cut falls
-before a random one of those, on the disk or on the firmware's flash.
+before a random one of those, on the disk or on the firmware's flash. A slot that ends sooner, as a
+dead kernel's does, is cut at its end.
 """
 
 import random
@@ -25,6 +26,8 @@ MIB = 1 << 20
 ESP, ROOT = 1 * MIB, 41 * MIB
 # How often a phase that starts is cut. Install and uninstall start again until they get through.
 CUT_SHARES = {"slot": 0.95, "install": 0.75, "uninstall": 0.7, "resume": 0.5}
+# After a torn variable, the firmware rewrites its flash byte by byte, which takes as long as ten boots.
+FLASH_SHARE = 0.06
 MOST_BOOTS = 200
 SILENT_SECONDS = 300
 FRAME = re.compile(rb"@BV1 [0-9a-f]{16} ([1-9]\d*) [1-9][^\r\n]* \*[0-9a-f]{8}")
@@ -42,14 +45,17 @@ class Machine:
     phase: str = ""
     log: bytearray = field(default_factory=bytearray)
 
+    def cut_is_planned(self) -> bool:
+        return self.disk.cut_at is not None or self.flash.cut_at is not None
+
     def enter(self, phase: str) -> None:
-        if self.disk.cut_at is None and self.flash.cut_at is None:
+        if not self.cut_is_planned():
             self.lengths.setdefault(self.phase, []).append((self.disk.changes, self.flash.changes))
         self.phase = phase
         for drive in (self.disk, self.flash):
             drive.changes, drive.cut_at = 0, None
         if self.cuts and phase in self.lengths and self.chance.random() < CUT_SHARES.get(phase, 0):
-            which = int(self.chance.random() < 0.25)
+            which = int(self.chance.random() < FLASH_SHARE)
             length = self.chance.choice(self.lengths[phase])[which]
             (self.disk, self.flash)[which].cut_at = self.chance.randrange(max(length, 1))
 
@@ -68,8 +74,8 @@ class Machine:
             *("-drive", f"if=pflash,{served}{flash}", "-drive", f"if=none,id=disk,{served}{disk}"),
         ]
 
-    def boot(self) -> bool:
-        """One boot, until the machine resets or powers off. True if it was cut."""
+    def boot(self) -> str:
+        """One boot, until the machine resets or powers off. Says where it was cut, if it was."""
         self.enter("slot" if any(one.name == "BootNext" for one in nvram.read(self.flash.data)) else "")
         (disk, disk_end), (flash, flash_end) = self.disk.connect(), self.flash.connect()
         ends = (disk_end.fileno(), flash_end.fileno())
@@ -90,9 +96,9 @@ class Machine:
                     for fd in set(ready) & set(links):
                         if not links[fd][0].serve_one(links[fd][1]):
                             links.pop(fd)[1].close()
-                return False
+                return "after the last write" if self.phase == "slot" and self.cut_is_planned() else ""
             except PowerCut:
-                return True
+                return "on the disk" if self.flash.cut_at is None else "on the flash"
             finally:
                 qemu.kill()
                 self.log += qemu.stdout.read() + b"\n"
@@ -136,8 +142,8 @@ def check_records(log: bytes, store: bytes) -> int:
 def run_round(machine: Machine, esp: dict[str, bytes], tally: Counter[str], wanted: int) -> None:
     for _ in range(MOST_BOOTS):
         machine.cuts &= tally["cuts"] < wanted
-        if machine.boot():
-            tally.update(["cuts", f"in {machine.phase}"])
+        if place := machine.boot():
+            tally.update(["cuts", f"in {machine.phase}", place])
             tally["that lost writes"] += machine.disk.lose_power(machine.chance, machine.chance.choice((0, 0.5, 1))) > 0
         assert machine.phase != "failed", "a command failed at home"
         if machine.phase == "clean":

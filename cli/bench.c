@@ -109,7 +109,8 @@ static enum exit_status measure(const struct flags *flags, const struct strlist 
 	stop_obey();
 	if (bench_failed(&outcome, NULL))
 		return EXIT_PROBLEM;
-	/* A set may well hold a load that this system can't run, but one that is named is wanted.
+	/*
+	 * A set may well hold a load that this system can't run, but one that is named is wanted.
 	 */
 	for (size_t i = 0; i < outcome.gap_count; i++)
 		if (strlist_has(names, outcome.gaps[i].load))

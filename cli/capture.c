@@ -38,8 +38,7 @@ static enum exit_status run(const struct command *command, int argc, char **argv
 	}
 	if (recording.lacks_msrs)
 		warn("the capture has no residency counters; for those, run \"modprobe msr\" and "
-		     "then "
-		     "this command, as root");
+		     "then this command, as root");
 	return EXIT_WELL;
 }
 

@@ -81,7 +81,8 @@ enum child_event child_wait(pid_t child, int fd, uint64_t deadline, int *status)
 		if (!ms_until(deadline))
 			return CHILD_LATE;
 		keyboard_watch(watched + 1);
-		/* The signals are open only in here, so none slips in between a look and the sleep.
+		/*
+		 * The signals are open only in here, so none slips in between a look and the sleep.
 		 */
 		if (ppoll(watched, ARRAY_SIZE(watched),
 			  &(struct timespec){ left / 1000, left % 1000 * 1000000L }, &none) <= 0)

@@ -318,7 +318,8 @@ enum step_result {
 	STEP_STOPPED, /* from outside */
 };
 
-/* Flushes the record queue before the probe starts. What the probe emits is left in it, unflushed.
+/*
+ * Flushes the record queue before the probe starts. What the probe emits is left in it, unflushed.
  */
 enum step_result step_run(struct record_queue *queue, const struct plan_step *step);
 /* Loads the modules that a text names, with spaces between. Notes those that the kernel refuses. */

@@ -24,7 +24,8 @@
 #define SOFT_WATCHDOG_MODULE "softdog"
 #define PSTORE_MODULE "efi_pstore"
 #define PS2_MODULES "i8042 atkbd"
-/* hid_generic leaves a keyboard alone if the kernel has its own driver (hid_have_special_driver).
+/*
+ * hid_generic leaves a keyboard alone if the kernel has its own driver (hid_have_special_driver).
  */
 #define KEYBOARD_MODULES \
 	"usbhid hid_generic hid_apple hid_belkin hid_cherry hid_chicony hid_corsair hid_elecom " \

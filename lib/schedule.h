@@ -19,7 +19,8 @@
 #define WALK_CURSOR_GUID \
 	EFI_GUID(0xb0071e57, 0x5eeb, 0x4a1d, 0x9c, 0x3f, 0x7b, 0x2e, 0x6d, 0x0a, 0x8f, 0x42)
 
-/* On a packed disk, in a sector that FAT32 reserves and nothing uses. Bytes from the ESP's start.
+/*
+ * On a packed disk, in a sector that FAT32 reserves and nothing uses. Bytes from the ESP's start.
  */
 #define WALK_CURSOR_OFFSET (16 * 512ULL)
 #define WALK_REFUSALS_OFFSET (WALK_CURSOR_OFFSET + 256)
@@ -98,7 +99,8 @@ struct schedule {
 	uint64_t sweep;
 	uint32_t slot_count, variant_count;
 	uint32_t menu_wait; /* seconds */
-	/* Numbers of Boot#### variables, or NO_OPTION: the walker's, and home's if it is not first.
+	/*
+	 * Numbers of Boot#### variables, or NO_OPTION: the walker's, and home's if it is not first.
 	 */
 	uint32_t own_option, home_option;
 	struct schedule_file

@@ -19,7 +19,8 @@
 
 #define STORE_MAX_EXTENTS 128
 
-/* The pieces of a disk, in bytes and in order, that make up a store with no partition of its own.
+/*
+ * The pieces of a disk, in bytes and in order, that make up a store with no partition of its own.
  */
 struct store_map {
 	size_t count;

@@ -58,7 +58,8 @@ const struct probe *probe_at(size_t index);
 const struct probe *probe_find(const char *name);
 bool probe_in_set(const struct probe *probe, const char *set);
 
-/* The running variant's value for a key of the sweep file (host/sweep/keys.def), or the fallback.
+/*
+ * The running variant's value for a key of the sweep file (host/sweep/keys.def), or the fallback.
  */
 const char *probe_setting(const struct probe_context *context, const char *key,
 			  const char *fallback);

@@ -339,7 +339,8 @@ const char *suggestion_or(struct suggestion *suggestion, const char *advice);
 
 /* argv ends with NULL. Says what the program printed if it fails, and which package has it. */
 int tool_run(const char *const *argv);
-/* Prints nothing. Gives the program's stdout, also when it fails. -ENOENT if there is no program.
+/*
+ * Prints nothing. Gives the program's stdout, also when it fails. -ENOENT if there is no program.
  */
 int tool_ask(const char *const *argv, char **output);
 /* The same, and gives its stderr too. Both are in new memory, and never NULL. */

@@ -18,7 +18,8 @@ void stop_catch(void)
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
 		struct sigaction before = { 0 };
 
-		/* SIGHUP stays ignored under nohup, but not SIGINT in a shell's background job.
+		/*
+		 * SIGHUP stays ignored under nohup, but not SIGINT in a shell's background job.
 		 */
 		sigaction(numbers[i], NULL, &before);
 		if (numbers[i] != SIGHUP || before.sa_handler != SIG_IGN)

@@ -251,7 +251,8 @@ void batch_free(struct batch *batch);
 char *cache_path(const char *name);
 /* The same in the cache of the user who called sudo, which is only ever read. NULL without sudo. */
 char *cache_path_of_caller(const char *name);
-/* Makes the folder, and waits until no other process builds in it. Returns the lock's descriptor.
+/*
+ * Makes the folder, and waits until no other process builds in it. Returns the lock's descriptor.
  */
 int cache_lock(void);
 /* Removes the sources, and the builds whose names are not among those. */

@@ -118,7 +118,8 @@ static int confirm_rust_flags(struct build *build)
 	return 0;
 }
 
-/* The flags that the report shows: those that the compiler got, and obeyed as the last of a kind.
+/*
+ * The flags that the report shows: those that the compiler got, and obeyed as the last of a kind.
  */
 static int read_flags(struct build *build, char **flags)
 {

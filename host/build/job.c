@@ -23,10 +23,9 @@ struct watch {
 /* None of these is an input of the build, so none may change it. */
 static bool steers_the_build(const char *name)
 {
-	static const char patterns[] =
-		"*FLAGS *FLAGS_KERNEL *FLAGS_MODULE MAKELEVEL MAKEFILES KBUILD_* KCONFIG_* "
-		"INSTALL_* "
-		"CONFIG_* CLANG_*_PROFILE* ARCH CROSS_COMPILE LLVM LLVM_IAS LOCALVERSION GIT_DIR";
+	static const char patterns[] = "*FLAGS *FLAGS_KERNEL *FLAGS_MODULE MAKELEVEL MAKEFILES "
+				       "KBUILD_* KCONFIG_* INSTALL_* CONFIG_* CLANG_*_PROFILE* "
+				       "ARCH CROSS_COMPILE LLVM LLVM_IAS LOCALVERSION GIT_DIR";
 	auto_strlist struct strlist list = { 0 };
 
 	xsplit(&list, patterns, " ");

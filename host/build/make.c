@@ -48,7 +48,8 @@ int make_run(struct build *build, const char *what, const char *const *words)
 	add_arguments(build, &argv);
 	for (; *words; words++)
 		xadd(&argv, *words);
-	/* Each build has a folder of its own, and ccache doesn't know every flag that names a file.
+	/*
+	 * Each build has a folder of its own, and ccache doesn't know every flag that names a file.
 	 */
 	xadd(&environment, "CCACHE_NOHASHDIR=1");
 	if (build->source->stepwise) {

@@ -15,7 +15,8 @@
  * Fits the options that were asked for to a tree, whose release may name or offer them otherwise.
  */
 
-/* Replaces old names by the tree's, and passes over what a "first-of" line has and the tree lacks.
+/*
+ * Replaces old names by the tree's, and passes over what a "first-of" line has and the tree lacks.
  */
 void adapt_names(struct build *build);
 /*
@@ -77,7 +78,8 @@ struct measurements {
 /* The keys of the record "build". The lists end with NULL. */
 extern const char *const facts_texts[], *const facts_sizes[];
 
-/* Puts the record first among the facts. Without measurements, it has what the config step knows.
+/*
+ * Puts the record first among the facts. Without measurements, it has what the config step knows.
  */
 void facts_describe(struct build *build, const struct measurements *measurements);
 int facts_save(const struct build *build, const char *folder);

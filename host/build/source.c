@@ -73,12 +73,12 @@ int source_open(struct source *source, const char *path, const char *ref)
 
 	*source = (struct source){ xstrdup(path), xstrdup(ref), .path = realpath(path, NULL) };
 	if (!source->path || stat(source->path, &status))
-		return strstr(path, "://") ? fail("bootvet downloads no source; clone or fetch it, "
-						  "and name that")
-					   : fail("the source %s does not exist; name a kernel "
-						  "tree, a tarball or "
-						  "a git repository, relative to the sweep file",
-						  path);
+		return strstr(path, "://")
+			       ? fail("bootvet downloads no source; clone or fetch it, "
+				      "and name that")
+			       : fail("the source %s does not exist; name a kernel tree, a tarball "
+				      "or a git repository, relative to the sweep file",
+				      path);
 	if (is_repository(source->path) && (*ref || !is_kernel_tree(source->path)))
 		return open_commit(source);
 	if (*ref)

@@ -266,8 +266,7 @@ static int check_one_round(const struct sweep *sweep)
 			   "write a number of boots here, or use \"bootvet run --pack\"");
 	else if (*sweep->keys.budget)
 		warn("the budget limits only further rounds, and this plan is fixed; \"bootvet "
-		     "plan\" "
-		     "tells how long it takes");
+		     "plan\" tells how long it takes");
 	message_place(NULL, 0);
 	return err;
 }

@@ -67,7 +67,8 @@ enum watchdog_proof watchdog_proof_saved(const char *folder)
 	for (size_t i = 0; i < stores.gl_pathc && i < MOST_STORES; i++) {
 		enum watchdog_proof proof = proof_in_file(stores.gl_pathv[i]);
 
-		/* A rehearsal tells more than a later count, unless the watchdog has stopped since.
+		/*
+		 * A rehearsal tells more than a later count, unless the watchdog has stopped since.
 		 */
 		if (proof > PROOF_COUNTS || (proof == PROOF_STANDS_STILL && !newest))
 			return proof;

@@ -46,8 +46,7 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 		doctor_add(doctor, "watchdog", DOCTOR_WARN,
 			   "no hardware watchdog was found, so a kernel that hangs hard stays hung",
 			   "look for a watchdog in the firmware's setup, or switch the machine off "
-			   "and "
-			   "on after a hang");
+			   "and on after a hang");
 	else if (proof != PROOF_RESETS)
 		doctor_add(doctor, "watchdog", DOCTOR_WARN, seen,
 			   proof == PROOF_NONE || proof == PROOF_COUNTS
@@ -63,8 +62,7 @@ static void check_watchdog(struct doctor *doctor, bool loader_arms)
 	else
 		doctor_add(doctor, "watchdog", DOCTOR_PASS,
 			   "the loader can start the hardware watchdog, which has reset this "
-			   "machine in a "
-			   "rehearsal",
+			   "machine in a rehearsal",
 			   NULL);
 }
 

@@ -1,4 +1,5 @@
-/* What will and won't work for a sweep on this machine, found without a reboot (docs/install.md).
+/*
+ * What will and won't work for a sweep on this machine, found without a reboot (docs/install.md).
  */
 #pragma once
 

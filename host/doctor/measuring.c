@@ -19,8 +19,7 @@ static void check_counters(struct doctor *doctor, const struct machine *machine)
 			   "the kernel offers none of the CPU's counters, so the report will lack "
 			   "cycles and cache misses",
 			   "in a virtual machine, pass the PMU through; on a very new CPU, use a "
-			   "newer "
-			   "kernel");
+			   "newer kernel");
 	while (count)
 		cpu_list_free(&pmus[--count].cpus);
 }

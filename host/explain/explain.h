@@ -61,7 +61,8 @@ void explanation_write_text(FILE *out, const struct explanation *explanation);
 void explanation_write_json(FILE *out, const struct explanation *explanation);
 /* One page, with a differential flame graph for each metric. */
 void explanation_write_html(FILE *out, const struct explanation *explanation);
-/* Those of a counted sweep's first variants, as HTML in new memory; or NULL. baseline may be NULL.
+/*
+ * Those of a counted sweep's first variants, as HTML in new memory; or NULL. baseline may be NULL.
  */
 char *flames_for_report(const struct results_list *list, const char *baseline);
 /* "METRIC;OUTER;INNER BASELINE VARIANT", for 1000 operations. */

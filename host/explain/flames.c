@@ -153,11 +153,9 @@ static void put_flames(FILE *out, const struct explanation *explanation)
 	fputs(" differs from ", out);
 	write_markup(out, explanation->names[SIDE_BASELINE]);
 	fputs("</h3>\n<p>Open a metric for its flame graph. Each box is a function of the kernel, "
-	      "as "
-	      "wide as its cost for one operation, with its callees below it. A red function has a "
-	      "higher cost of its own in the variant, and a blue one a lower. Point at a box for "
-	      "its "
-	      "figures.</p>\n",
+	      "as wide as its cost for one operation, with its callees below it. A red function "
+	      "has a higher cost of its own in the variant, and a blue one a lower. Point at a box "
+	      "for its figures.</p>\n",
 	      out);
 	for (size_t i = 0; i < explanation->metric_count; i++)
 		put_metric(out, &explanation->metrics[i], explanation->unit);

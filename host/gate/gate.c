@@ -89,7 +89,8 @@ static const char *module_to_load(const struct candidate *candidate)
 	return NULL;
 }
 
-/* The kernels go by links of our own, so that no path of the user's has to fit the file's syntax.
+/*
+ * The kernels go by links of our own, so that no path of the user's has to fit the file's syntax.
  */
 static int link_kernel(const char *folder, const char *name, const char *kernel)
 {

@@ -12,7 +12,8 @@ enum {
 
 void gate_answer(struct gate *gate, enum gate_check check, enum gate_verdict verdict,
 		 const char *format, ...) PRINTF(4, 5);
-/* Makes the checks of the boot, the loads and their cost. module is what each slot loads, or NULL.
+/*
+ * Makes the checks of the boot, the loads and their cost. module is what each slot loads, or NULL.
  */
 int gate_judge_sweep(struct gate *gate, const struct results_list *results, const char *module);
 int gate_write_files(const struct gate *gate);

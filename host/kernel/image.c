@@ -210,8 +210,7 @@ const struct kernel_image *image_open(const char *path)
 
 	if (!file)
 		fail("%s is a folder with no arch/x86/boot/bzImage; build the kernel there, or "
-		     "name "
-		     "its image or its package",
+		     "name its image or its package",
 		     path);
 	return file ? open_file(file) : NULL;
 }

@@ -263,7 +263,8 @@ struct clue {
 	char *function, *module;
 };
 
-/* "-" is standard input. Gives -ENOMSG, silently, if the file is no text; else says what is wrong.
+/*
+ * "-" is standard input. Gives -ENOMSG, silently, if the file is no text; else says what is wrong.
  */
 int clue_read(const char *path, const struct cpu *cpu, struct clue *clue);
 void clue_free(struct clue *clue);
@@ -456,7 +457,8 @@ enum init_purpose {
 	INIT_FOR_A_SLOT,
 };
 
-/* "CONFIG_SYSFS=y (to find disks)" and so on for each that the config lacks; or NULL. New memory.
+/*
+ * "CONFIG_SYSFS=y (to find disks)" and so on for each that the config lacks; or NULL. New memory.
  */
 char *init_needs_missing(const char *config, enum init_purpose purpose);
 /* Adds "CONFIG_SYSFS=y" and so on, for all that a slot needs. */
@@ -587,7 +589,8 @@ json_t *scan_json(const char *kernel, const struct scan_result *result);
  * below the cache, once: it is used again until the files that it came from change.
  */
 
-/* Inspects the kernel, and gives the path of its plain bzImage in new memory. Says what is wrong.
+/*
+ * Inspects the kernel, and gives the path of its plain bzImage in new memory. Says what is wrong.
  */
 int unpack_image(const char *kernel, const char *cache, struct kernel_info *info, char **bzimage);
 /* Gives its lib/modules/RELEASE in new memory, or NULL if it has none. Says what is wrong. */

@@ -82,8 +82,7 @@ int convert_to_autofdo(struct conversion *conversion)
 		return fail("%s is a folder or a device; name a file", conversion->output);
 	if (!object_data(&conversion->vmlinux->object, ".debug_line"))
 		return fail("%s has no line tables; build the kernel with \"profile = autofdo\", "
-			    "or with "
-			    "CONFIG_AUTOFDO_CLANG, and don't strip it",
+			    "or with CONFIG_AUTOFDO_CLANG, and don't strip it",
 			    conversion->vmlinux->path);
 	profgen = llvm_tool("llvm-profgen");
 	scratch = profgen ? temporary_create() : NULL;

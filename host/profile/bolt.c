@@ -18,7 +18,8 @@ int convert_to_bolt(struct conversion *conversion)
 			object_symbol_at(&conversion->vmlinux->object, start + edge->from);
 		const bool is_range = edge->kind == EDGE_RANGE;
 
-		/* A branch ends with how often it was mispredicted, which the records don't tell.
+		/*
+		 * A branch ends with how often it was mispredicted, which the records don't tell.
 		 */
 		fprintf(out, "%c %" PRIx64 " %" PRIx64 " %" PRIu64 "%s\n", is_range ? 'F' : 'B',
 			start + edge->from, start + edge->to, edge->count, is_range ? "" : " 0");

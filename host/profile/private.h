@@ -35,6 +35,7 @@ void block_map_free(struct block_map *map);
 /* The first release that reads a kernel's profile, and that builds one with Propeller. */
 #define LLVM_FOR_PROFILES 19
 
-/* The newest such tool on the PATH, in new memory. Says so if none is new enough, and gives NULL.
+/*
+ * The newest such tool on the PATH, in new memory. Says so if none is new enough, and gives NULL.
  */
 char *llvm_tool(const char *name);

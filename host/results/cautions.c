@@ -30,8 +30,7 @@ static void check_unfed_watchdog(struct results *results)
 			continue;
 		xaddf(&results->warnings,
 		      "the loader armed the watchdog for %s, whose driver did not find it, so it "
-		      "may "
-		      "have cut slot %u short; set watchdog = init",
+		      "may have cut slot %u short; set watchdog = init",
 		      results->plan.variants[slot->variant].name, slot->number);
 		return;
 	}

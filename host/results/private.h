@@ -55,7 +55,8 @@ struct log_reader {
 	int fd;
 	struct transcript *transcript;
 	struct strlist *warnings;
-	/* Asked after each piece, with the bytes so far: 0 goes on, 1 stops, and so does an error.
+	/*
+	 * Asked after each piece, with the bytes so far: 0 goes on, 1 stops, and so does an error.
 	 */
 	int (*check)(void *data, uint64_t total);
 	void *data;

@@ -87,8 +87,7 @@ static int check_kernels(const struct sweep *sweep)
 		sweep_place(sweep, &one->section, "kernel");
 		if (*one->keys.kernel && access(one->keys.kernel, F_OK))
 			err = fail("the kernel %s does not exist; correct the path, which is "
-				   "relative to "
-				   "the sweep file",
+				   "relative to the sweep file",
 				   one->keys.kernel);
 	}
 	message_place(NULL, 0);

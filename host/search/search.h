@@ -129,6 +129,7 @@ struct keep_request {
 	const char *package; /* its kind; NULL for the one that this system installs */
 };
 
-/* Adds the paths of its files, the package first, and gives the command to install that, or NULL.
+/*
+ * Adds the paths of its files, the package first, and gives the command to install that, or NULL.
  */
 int keep_variant(const struct keep_request *request, struct strlist *files, const char **install);

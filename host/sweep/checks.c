@@ -82,8 +82,8 @@ const char *check_options(const char *key, const char *value)
 
 		if (!option)
 			return "write CONFIG_NAME=VALUE for each, with spaces only between them, "
-			       "=n to "
-			       "turn one off, and quotes around a value with a comma or a space";
+			       "=n to turn one off, and quotes around a value with a comma or a "
+			       "space";
 	}
 	return NULL;
 }
@@ -108,8 +108,7 @@ const char *check_idle_table(const char *key, const char *value)
 	if (words.count <= 1 || (words.count == 3 && !strcasecmp(words.items[1], "like")))
 		return NULL;
 	return "write host, a model such as 0xb7, or one with the model whose table it reuses, "
-	       "such "
-	       "as \"0xb7 like 0x97\"";
+	       "such as \"0xb7 like 0x97\"";
 }
 
 const char *check_share(const char *key, const char *value)
@@ -243,8 +242,7 @@ const char *check_goal(const char *key, const char *value)
 		if (colon == words.items[i] || (colon && parse_double(colon + 1, &weight)) ||
 		    weight < 1e-6 || weight > 1e6)
 			return "write NAME or NAME:WEIGHT for each, such as \"fork:2 pipe\", with "
-			       "a "
-			       "weight from 0.000001 to 1000000";
+			       "a weight from 0.000001 to 1000000";
 	}
 	return NULL;
 }

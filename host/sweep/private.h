@@ -100,7 +100,8 @@ struct parent {
 	size_t length;
 };
 
-/* Takes the keys that the heir doesn't set, and puts the lists in front of those that it adds to.
+/*
+ * Takes the keys that the heir doesn't set, and puts the lists in front of those that it adds to.
  */
 void inherit(struct sweep_section *heir, const struct sweep_section *from);
 /* The same from several, each of which brings what it has changed. Says so if two disagree. */

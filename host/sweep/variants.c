@@ -20,7 +20,8 @@ struct families {
 	size_t count;
 };
 
-/* The section of that name, or else the one with the longest name that a list could extend to it.
+/*
+ * The section of that name, or else the one with the longest name that a list could extend to it.
  */
 static struct family *find_family(const struct families *families, const char *name)
 {

@@ -131,7 +131,8 @@ char *cpu_as_qemu_model(const char *what);
 
 /* False where the source leaves a feature open that would raise the level. */
 bool cpu_level(const struct cpu *cpu, unsigned int *level);
-/* The name to build with: the given one, else the best. NULL below x86-64, or if too little shows.
+/*
+ * The name to build with: the given one, else the best. NULL below x86-64, or if too little shows.
  */
 const struct march *cpu_march(const struct cpu *cpu, enum march_limit limit);
 /* "Intel Pentium G4400 (x86-64-v2)", in new memory. */

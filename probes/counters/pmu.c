@@ -30,7 +30,8 @@ struct named_event {
 	const char *text;
 };
 
-/* What arch/x86/events/intel/core.c lists in sysfs: first since Ice Lake and Tremont, then before.
+/*
+ * What arch/x86/events/intel/core.c lists in sysfs: first since Ice Lake and Tremont, then before.
  */
 static const struct named_event intel_events[] = {
 	{ PMU_SLOTS, "slots" },

@@ -14,7 +14,8 @@ static const char *class_name(unsigned long class)
 	};
 	unsigned long base = class >> 8;
 
-	/* Memory, host and ISA bridges, the uncore's registers and counters, and instrumentation.
+	/*
+	 * Memory, host and ISA bridges, the uncore's registers and counters, and instrumentation.
 	 */
 	if (base == 0x05 || class == 0x0600 || class == 0x0601 || class == 0x0800 ||
 	    class == 0x0880 || class == 0x1101 || base == 0x13)

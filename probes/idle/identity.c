@@ -24,7 +24,8 @@ static void read_cpuinfo(const struct machine *machine, struct idle_setup *setup
 	}
 }
 
-/* The one file in the CPUs' folder that tells: "cpu:type:x86,ven0000fam0006mod00BA:feature:,...".
+/*
+ * The one file in the CPUs' folder that tells: "cpu:type:x86,ven0000fam0006mod00BA:feature:,...".
  */
 static void read_modalias(const struct machine *machine, struct idle_setup *setup)
 {

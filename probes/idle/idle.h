@@ -270,7 +270,8 @@ struct idle_setup {
 int setup_read(const struct machine *machine, struct idle_setup *setup);
 void setup_free(struct idle_setup *setup);
 
-/* The enabled state with the deepest MWAIT hint. NULL if a later one without a hint may be deeper.
+/*
+ * The enabled state with the deepest MWAIT hint. NULL if a later one without a hint may be deeper.
  */
 const struct idle_state *setup_deepest(const struct idle_setup *setup);
 /* Whether an enabled state is deep, or of unknown depth. */

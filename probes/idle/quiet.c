@@ -54,7 +54,8 @@ static size_t change_all(struct quiet *quiet, const char *sysfs, const char *pat
 
 void quiet_begin(const char *sysfs, struct quiet *quiet)
 {
-	/* Disks and SATA links keep their settings: the store is on one, and the user's data too.
+	/*
+	 * Disks and SATA links keep their settings: the store is on one, and the user's data too.
 	 */
 	static const char *const controls[] = {
 		"bus/pci/devices/*/power/control",

@@ -16,7 +16,8 @@ static size_t first_from(const uint64_t *addresses, size_t count, uint64_t addre
 	return low;
 }
 
-/* A line is "ADDRESS TYPE NAME", and for a module then a tab and "[MODULE]". They are not sorted.
+/*
+ * A line is "ADDRESS TYPE NAME", and for a module then a tab and "[MODULE]". They are not sorted.
  */
 static void take_line(char *line, const uint64_t *addresses, struct function_samples *samples,
 		      size_t count)
@@ -58,7 +59,8 @@ size_t kallsyms_sum(FILE *symbols, struct function_samples *samples, size_t coun
 
 	if (!addresses || !count)
 		return 0;
-	/* From here on, a sample's address is that of the nearest symbol since the sample before.
+	/*
+	 * From here on, a sample's address is that of the nearest symbol since the sample before.
 	 */
 	for (size_t i = 0; i < count; i++) {
 		addresses[i] = samples[i].address;

@@ -1,4 +1,5 @@
-/* The taken branches, and the straight runs of code between them, as a CPU's LBR would give them.
+/*
+ * The taken branches, and the straight runs of code between them, as a CPU's LBR would give them.
  */
 #include "qemu/plugin/private.h"
 

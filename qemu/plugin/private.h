@@ -48,7 +48,8 @@ struct lines {
 
 void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses);
 struct lines caches_lines(uint64_t address, uint32_t bytes);
-/* A short cut to caches_fetch(), for most blocks that miss nothing. If false, it has done nothing.
+/*
+ * A short cut to caches_fetch(), for most blocks that miss nothing. If false, it has done nothing.
  */
 bool caches_hit(struct lines lines);
 
@@ -81,7 +82,8 @@ extern struct visit *latest_visit;
 /* Both give the block's visit in the current node. The first may give NULL, and is quicker. */
 struct visit *visit_guess(const struct block *block);
 struct visit *visit_find(const struct block *block);
-/* Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL.
+/*
+ * Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL.
  */
 void visits_drain(FILE *out);
 

@@ -63,7 +63,8 @@ void stack_return(uint64_t slot)
 {
 	uint64_t *caller = caller_at(slot);
 
-	/* A new task, or one that slept since the boot, returns through a slot that we never saw.
+	/*
+	 * A new task, or one that slept since the boot, returns through a slot that we never saw.
 	 */
 	current_node = *caller ? *caller - 1 : COUNT_NODE_OTHER;
 	*caller = 0;

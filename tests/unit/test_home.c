@@ -33,12 +33,11 @@ static void assert_home(const char *type, const char *key, const char *expected)
 static void words_for_the_hardware_stay_and_those_for_the_disks_go(void **state)
 {
 	(void)state;
-	put_text("proc/cmdline",
-		 "BOOT_IMAGE=/vmlinuz root=UUID=1 ro rootflags=subvol=@ resume=/dev/a "
-		 "resume_offset=9 "
-		 "cryptdevice=a:b rd.luks.key=secret dm-mod.create=x quiet nowatchdog panic=0 "
-		 "console=tty1 \"acpi_osi=Windows 2020\" hugepages=2 hugepagesz=1G hugepages=2 "
-		 "cryptomgr.notests rodata=on bootvet.shell -- single nosmt\n");
+	put_text("proc/cmdline", "BOOT_IMAGE=/vmlinuz root=UUID=1 ro rootflags=subvol=@ "
+				 "resume=/dev/a resume_offset=9 cryptdevice=a:b rd.luks.key=secret "
+				 "dm-mod.create=x quiet nowatchdog panic=0 console=tty1 "
+				 "\"acpi_osi=Windows 2020\" hugepages=2 hugepagesz=1G hugepages=2 "
+				 "cryptomgr.notests rodata=on bootvet.shell -- single nosmt\n");
 	put_text("etc/modprobe.d/a.conf", "options i915 enable_psr=0 vbt_firmware=\"a b\"\n"
 					  "options absent x=1\nblacklist nouveau\n");
 	make_folders("sys/module/i915");
@@ -77,9 +76,8 @@ static void the_log_picks_the_firmware_in_all_of_its_versions(void **state)
 	xsplit(&files,
 	       "i915/tgl_dmc_ver2_12.bin.zst i915/tgl_dmc.bin i915/dg2_dmc_ver2_08.bin other.bin "
 	       "iwlwifi-so-a0-gf-a0-89.ucode iwlwifi-so-a0-gf-a0-c99.ucode "
-	       "iwlwifi-so-a0-gf-a0.pnvm "
-	       "iwlwifi-so-a0-gf4-a0-89.ucode rtl_nic/rtl8168h-2.fw rtl_nic/rtl8125a-3.fw "
-	       "intel/tplg-2/hda.tplg",
+	       "iwlwifi-so-a0-gf-a0.pnvm iwlwifi-so-a0-gf4-a0-89.ucode rtl_nic/rtl8168h-2.fw "
+	       "rtl_nic/rtl8125a-3.fw intel/tplg-2/hda.tplg",
 	       " ");
 	for (size_t i = 0; i < files.count; i++) {
 		auto_free char *path = xasprintf("lib/firmware/%s", files.items[i]);

@@ -1,4 +1,5 @@
-/* Seeded logs and stores, harmed at every byte, give each record that is still whole and no other.
+/*
+ * Seeded logs and stores, harmed at every byte, give each record that is still whole and no other.
  */
 #include "host/base/base.h"
 #include "host/results/private.h"

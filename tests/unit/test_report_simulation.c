@@ -223,9 +223,7 @@ static struct rates simulate(struct design design)
 	}
 	printf("# %u variants, %u boots, %u metrics, boot noise %g, drift %g, effect %.2f%s: false "
 	       "%.1f (%.1f on the baseline), covered %.1f (all pairs %.1f, anchored %.1f, robust "
-	       "%.1f, overall %.1f), "
-	       "found "
-	       "%.1f, same %.1f, drifted %.1f, doubted %.1f\n",
+	       "%.1f, overall %.1f), found %.1f, same %.1f, drifted %.1f, doubted %.1f\n",
 	       design.variants, design.boots, design.metrics, design.boot_noise, design.drift,
 	       design.effect, design.two_sweeps ? ", two sweeps" : "", rates.any_false,
 	       rates.false_on_baseline, rates.covered, rates.all_covered, rates.anchored_covered,

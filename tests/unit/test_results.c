@@ -14,7 +14,8 @@
 #define FIRST "1 1 begin nonce=1\n1 2 end status=ok\n"
 #define THIRD "3 1 begin nonce=3\n3 2 end status=ok\n"
 
-/* A line "SLOT SEQUENCE RECORD" becomes a frame between before and after; others stay as they are.
+/*
+ * A line "SLOT SEQUENCE RECORD" becomes a frame between before and after; others stay as they are.
  */
 static void write_log(const char *path, const char *script, const char *before, const char *after)
 {

@@ -41,7 +41,8 @@ static const char *bare_name(const char *name)
 	return strncasecmp(name, "FAM6_", strlen("FAM6_")) ? name : name + strlen("FAM6_");
 }
 
-/* Moves past the next "INTEL_X IFM(6, 0x97)" or, in older trees, "INTEL_FAM6_X 0x97". 0 at the end.
+/*
+ * Moves past the next "INTEL_X IFM(6, 0x97)" or, in older trees, "INTEL_FAM6_X 0x97". 0 at the end.
  */
 static uint32_t next_definition(const char **at, char name[NAME_BYTES])
 {

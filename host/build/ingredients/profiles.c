@@ -46,8 +46,7 @@ static char *add_profile(struct build *build, const char *path)
 	if (!is_file(path))
 		build_fail(build,
 			   "%s is no file; sweep a variant with \"profile = %s\", and give its "
-			   "results "
-			   "to \"bootvet profile\"",
+			   "results to \"bootvet profile\"",
 			   path, build->key);
 	if (!whole || !strpbrk(whole, " \t\n:;&|<>()$#'\"`\\*?"))
 		return whole;

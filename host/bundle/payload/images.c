@@ -65,7 +65,8 @@ static int add_packages(struct gathering *gathering, struct payload_writer *writ
 	return 0;
 }
 
-/* The key tells the target where their libraries are, if the dynamic loader would not look there.
+/*
+ * The key tells the target where their libraries are, if the dynamic loader would not look there.
  */
 static void write_programs(struct gathering *gathering, const struct payload_programs *programs,
 			   struct payload_writer *writer, const char *key)

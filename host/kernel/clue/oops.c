@@ -147,8 +147,7 @@ static const char *find_doubt(const struct oops *oops)
 		return "every x86-64 CPU has that instruction, so the fault has another cause";
 	if (!oops->has_heading)
 		return "the oops's first line is missing, so the fault may have another cause; "
-		       "paste "
-		       "it from \"invalid opcode\" on";
+		       "paste it from \"invalid opcode\" on";
 	return oops->invalid_opcode ? NULL : "the fault is no invalid opcode, so the CPU knew it";
 }
 
@@ -159,8 +158,7 @@ int clue_read_oops(const char *name, const char *text, const struct cpu *cpu, st
 	if (!find_oops(text, &oops))
 		return strstr(text, "invalid opcode: ") || strstr(text, "RIP: 0010:")
 			       ? fail("%s has an oops, but no \"Code:\" line with a byte in <>; "
-				      "paste "
-				      "that line whole",
+				      "paste that line whole",
 				      name)
 			       : -ENOMSG;
 	clue->format = "oops";

@@ -276,7 +276,8 @@ static void open_court(struct court *court, const struct walk *walk)
 	}
 	court->checks_cpu = traits & TRAIT_CPUID || court->hints->reads_features;
 	court->saves_vectors = traits & TRAIT_SAVES_VECTORS || court->hints->borrows_fpu;
-	/* Code with floating-point numbers, as amdgpu's, borrows the registers many calls earlier.
+	/*
+	 * Code with floating-point numbers, as amdgpu's, borrows the registers many calls earlier.
 	 */
 	if (court->object->is_module && traits & TRAIT_VECTOR &&
 	    !(traits & (TRAIT_FLOAT | TRAIT_SAVES_VECTORS)) && !court->hints->manages_fpu)

@@ -80,8 +80,7 @@ static void start_over(const struct watch *watch)
 
 	if (device->next > 1)
 		progress("%s  no tag tells it from the other devices of its type, so the sweep "
-			 "starts "
-			 "over on whichever is free",
+			 "starts over on whichever is free",
 			 label(device));
 	folder_drop_logs(watch->farm->folder, device);
 	device->next = 1;

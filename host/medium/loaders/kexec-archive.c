@@ -4,7 +4,8 @@
 #include "lib/record.h"
 #include "lib/recovery.h"
 
-/* kexec_file_load() takes 2 GiB at most, and a slot holds the boot files three times as it leaves.
+/*
+ * kexec_file_load() takes 2 GiB at most, and a slot holds the boot files three times as it leaves.
  */
 #define LARGEST_BOOT_FILES (1 * GIB)
 
@@ -33,9 +34,9 @@ static int add_file(struct joined_files *joined, const char *esp, const char *na
 		int err = read_file(path, LARGEST_BOOT_FILES - joined->size, &data, &size);
 
 		if (err == -EFBIG)
-			return fail("under kexec each slot holds every kernel and archive in "
-				    "memory, and "
-				    "these exceed 1 GiB; split the sweep, or use --loader grub");
+			return fail(
+				"under kexec each slot holds every kernel and archive in memory, "
+				"and these exceed 1 GiB; split the sweep, or use --loader grub");
 		if (err)
 			return fail("can't read %s: %s", path, strerror(-err));
 		xadd(&joined->names, name);

@@ -54,8 +54,7 @@ static int boot_next_survey(struct setup *setup)
 		return setup_give_up(setup, "this firmware has been seen to ignore BootNext");
 	if (has_stalled())
 		warn("this firmware has been seen to ignore BootNext; if it does so again, boot a "
-		     "USB "
-		     "stick from \"bootvet pack\"");
+		     "USB stick from \"bootvet pack\"");
 	err = walker_survey(setup);
 	if (err)
 		return err;
@@ -201,8 +200,8 @@ static const struct loader uefi_loader = { .traits = { "uefi", .needs_efi_stub =
 const struct hook boot_next_hook = {
 	.loader = &uefi_loader,
 	.stall = "the firmware ignores BootNext or refused the walker, or the power failed just "
-		 "then. "
-		 "\"bootvet resume\" tries again, and a new install would go through your loader",
+		 "then. \"bootvet resume\" tries again, and a new install would go through your "
+		 "loader",
 	.survey = boot_next_survey,
 	.describe = boot_next_describe,
 	.stage = boot_next_stage,

@@ -84,9 +84,8 @@ int install_check_sealable(const struct bundle *bundle)
 
 	if (payloads_partition_bytes(&bundle->payloads, USE_PAYLOADS))
 		return fail("under Secure Boot a slot runs nothing from a partition, where anyone "
-			    "could "
-			    "change it; leave out payload_partition, and the loads go into the "
-			    "archives");
+			    "could change it; leave out payload_partition, and the loads go into "
+			    "the archives");
 	for (uint32_t i = 0; i < bundle->sweep->variant_count; i++) {
 		const struct variant *variant = &bundle->sweep->variants[i];
 		auto_strlist struct strlist words = { 0 };
@@ -95,8 +94,7 @@ int install_check_sealable(const struct bundle *bundle)
 		for (size_t j = 0; j < ARRAY_SIZE(shells); j++)
 			if (cmdline_value(&words, shells[j]))
 				return fail("under Secure Boot, %s could give anyone a root shell "
-					    "with your "
-					    "signature; take it out of [variant %s]",
+					    "with your signature; take it out of [variant %s]",
 					    shells[j], variant->name);
 	}
 	return 0;

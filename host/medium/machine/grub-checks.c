@@ -173,8 +173,7 @@ int grub_check_commands(const char *folder)
 		if (!grub_can_load(folder, modules[i][0]) &&
 		    !(image && program_holds(image, modules[i][1])))
 			return fail("this GRUB lacks the module %s, which a sweep needs; run "
-				    "grub-install again, "
-				    "or boot a USB stick from \"bootvet pack\"",
+				    "grub-install again, or boot a USB stick from \"bootvet pack\"",
 				    modules[i][0]);
 	return 0;
 }

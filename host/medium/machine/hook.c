@@ -46,6 +46,5 @@ int hook_choose(struct setup *setup)
 	}
 	return setup->hook ? 0
 			   : fail("nothing shows that GRUB started this system; if it did, add "
-				  "--loader "
-				  "grub, or else boot a USB stick from \"bootvet pack\"");
+				  "--loader grub, or else boot a USB stick from \"bootvet pack\"");
 }

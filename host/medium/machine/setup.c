@@ -248,8 +248,7 @@ int setup_place(struct setup *setup, struct bundle *bundle)
 		err = settle(setup);
 	if (!err && runs_on_battery(machine_live()))
 		warn("this machine runs on its battery; plug it in before you reboot, or it will "
-		     "be "
-		     "slower and may run flat");
+		     "be slower and may run flat");
 	return err;
 }
 

@@ -4,7 +4,8 @@
 
 #define CURSOR WALK_CURSOR_NAME "-" WALK_CURSOR_GUID_TEXT
 #define REFUSED WALK_REFUSALS_NAME "-" WALK_CURSOR_GUID_TEXT
-/* For the entry, the cursor, BootNext and the refusals, each twice: flash is not written in place.
+/*
+ * For the entry, the cursor, BootNext and the refusals, each twice: flash is not written in place.
  */
 #define VARIABLE_BYTES (2 * KIB)
 #define FULL "the firmware has no room for more variables"

@@ -191,8 +191,7 @@ static void note_left_out(struct across *across, const struct fleet *fleet,
 	if (others)
 		xaddf(&across->notes,
 		      "Speed across machines leaves out the %zu whose baseline is not %s; "
-		      "--baseline "
-		      "sets one for all.",
+		      "--baseline sets one for all.",
 		      others, across->baseline);
 }
 

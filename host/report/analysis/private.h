@@ -68,7 +68,8 @@ double remove_machine_level(const struct analysis *analysis, size_t sweep);
 void compare_with_baseline(struct analysis *analysis, uint32_t variant);
 
 struct estimate anchored_change(const struct analysis *analysis, uint32_t variant);
-/* The same as a mean of logarithms, which noise does not bias. Not finite unless all are above 0.
+/*
+ * The same as a mean of logarithms, which noise does not bias. Not finite unless all are above 0.
  */
 double anchored_log_ratio(const struct analysis *analysis, uint32_t variant);
 bool separate_builds(const struct study *study, uint32_t a, uint32_t b);

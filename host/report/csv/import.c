@@ -143,11 +143,10 @@ static void note_assumptions(const struct importer *importer)
 	struct study *study = importer->study;
 
 	if (!importer->options->boot)
-		xadd(&study->notes, "Each row is taken as an independent sample, as if it had a "
-				    "boot of its own. If "
-				    "rows share a boot, the intervals are too narrow and verdicts "
-				    "come too easily: "
-				    "name the column that tells boots apart with --boot.");
+		xadd(&study->notes,
+		     "Each row is taken as an independent sample, as if it had a boot of its own. "
+		     "If rows share a boot, the intervals are too narrow and verdicts come too "
+		     "easily: name the column that tells boots apart with --boot.");
 	if (importer->lower_inferred)
 		xadd(&study->notes, "Lower is taken as better for a time or a cost; --better "
 				    "higher says otherwise.");

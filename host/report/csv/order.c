@@ -74,8 +74,7 @@ void order_boots(const struct importer *importer)
 		xaddf(&study->notes, "Drift is measured with the %s as the order of time.",
 		      numbered ? "boots' numbers" : "order of the rows");
 	else
-		xadd(&study->notes,
-		     "The variants don't take turns in the file, so drift can't be measured. If "
-		     "they "
-		     "ran one after another, a machine that warmed up looks like a difference.");
+		xadd(&study->notes, "The variants don't take turns in the file, so drift can't be "
+				    "measured. If they ran one after another, a machine that "
+				    "warmed up looks like a difference.");
 }

@@ -140,14 +140,12 @@ void collect_fleet_notes(const struct report *report, struct strlist *notes)
 	if (drifting)
 		xaddf(notes,
 		      "A metric's speed across machines leaves out those on which it drifted: up "
-		      "to "
-		      "%u.",
+		      "to %u.",
 		      drifting);
 	if (across->tested)
 		xaddf(notes,
 		      "Across machines, the machine is the sample, and verdicts are corrected for "
-		      "%u "
-		      "comparison%s. \"same\" is within %g%%.",
+		      "%u comparison%s. \"same\" is within %g%%.",
 		      across->tested, PLURAL(across->tested), across->margin);
 }
 

@@ -138,9 +138,8 @@ void collect_notes(const struct comparison *comparison, struct strlist *notes)
 	if (study->sweeps.count > 1)
 		xaddf(notes,
 		      "The sweeps are compared through their shared baseline %s, and later ones "
-		      "are "
-		      "scaled to its level in the first. Variants that share no sweep have wider "
-		      "intervals.",
+		      "are scaled to its level in the first. Variants that share no sweep have "
+		      "wider intervals.",
 		      study->variants[study->baseline].name);
 	note_left_out(comparison, notes);
 	note_throttling(comparison, notes);

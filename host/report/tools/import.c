@@ -264,8 +264,7 @@ int tools_import(const struct strlist *sources, const char *baseline, struct stu
 		xadd(&study->notes,
 		     "Each run in a variant's only file is taken as an independent sample. Runs of "
 		     "one boot are not, so verdicts come too easily: give each variant a folder "
-		     "with "
-		     "a file for each boot.");
+		     "with a file for each boot.");
 	if (study->variant_count > 1)
 		xadd(&study->notes, "The files don't tell when the variants ran, so drift can't be "
 				    "measured.");

@@ -1,4 +1,5 @@
-/* "stress-ng --metrics --yaml FILE". It is read by lines, since a paste may have lost its indents.
+/*
+ * "stress-ng --metrics --yaml FILE". It is read by lines, since a paste may have lost its indents.
  */
 #include "host/report/tools/tools.h"
 

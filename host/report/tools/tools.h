@@ -34,7 +34,8 @@ struct tool {
 extern const struct tool tool_hyperfine, tool_lmbench, tool_perf_stat, tool_stress_ng,
 	tool_unixbench;
 
-/* The number that starts the text, with either decimal mark, and moves past it. NAN if none does.
+/*
+ * The number that starts the text, with either decimal mark, and moves past it. NAN if none does.
  */
 double take_number(const char **text);
 /* The line without the time that a console or the journal put before it. */

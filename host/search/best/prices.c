@@ -10,16 +10,13 @@ static bool lowers_security(const char *word)
 	static const char patterns[] =
 		"mitigations=off nopti pti=off nospectre_v[12] spectre_v2*=off spectre_bhi=off "
 		"nospec_store_bypass_disable spec_store_bypass_disable=off "
-		"spec_rstack_overflow=off "
-		"retbleed=off mds=off l1tf=off tsx_async_abort=off mmio_stale_data=off srbds=off "
-		"gather_data_sampling=off reg_file_data_sampling=off indirect_target_selection=off "
-		"tsa=off vmscape=off nokaslr norandmaps nosmap nosmep noexec=off ibt=off cfi=off "
-		"rodata=off init_on_alloc=0 init_on_free=0 hardened_usercopy=off "
-		"randomize_kstack_offset=off randomize_kstack_offset=0 page_alloc.shuffle=0 "
-		"selinux=0 "
-		"apparmor=0 enforcing=0 audit=0 iommu=off iommu=pt iommu.passthrough=1 "
-		"iommu.strict=0 "
-		"intel_iommu=off amd_iommu=off vsyscall=emulate "
+		"spec_rstack_overflow=off retbleed=off mds=off l1tf=off tsx_async_abort=off "
+		"mmio_stale_data=off srbds=off gather_data_sampling=off reg_file_data_sampling=off "
+		"indirect_target_selection=off tsa=off vmscape=off nokaslr norandmaps nosmap "
+		"nosmep noexec=off ibt=off cfi=off rodata=off init_on_alloc=0 init_on_free=0 "
+		"hardened_usercopy=off randomize_kstack_offset=off randomize_kstack_offset=0 "
+		"page_alloc.shuffle=0 selinux=0 apparmor=0 enforcing=0 audit=0 iommu=off iommu=pt "
+		"iommu.passthrough=1 iommu.strict=0 intel_iommu=off amd_iommu=off vsyscall=emulate "
 		"tune.sysctl.kernel.randomize_va_space=[01] tune.sysctl.net.core.bpf_jit_harden=0";
 	auto_strlist struct strlist list = { 0 };
 

@@ -28,7 +28,8 @@ static void announce(struct hunt *hunt, const char *point, size_t suspects)
 		progress("Confirming %s", words);
 }
 
-/* The folder of a point's build, which is NULL if the cache lacks it; and how long that would take.
+/*
+ * The folder of a point's build, which is NULL if the cache lacks it; and how long that would take.
  */
 static int find_build(const struct bisection *bisection, const char *point, char **folder,
 		      double *seconds)

@@ -48,7 +48,8 @@ static char *why_it_asks(void)
 		name = volume_that_asks(crypttab);
 	if (name)
 		return xasprintf("it waits for the passphrase of %s at each boot", name);
-	/* An initramfs may unlock the root by words of the command line, with no line in that file.
+	/*
+	 * An initramfs may unlock the root by words of the command line, with no line in that file.
 	 */
 	read_file("/proc/cmdline", MIB, &cmdline, NULL);
 	if (volume_open("/", &root) || !root.encrypted ||

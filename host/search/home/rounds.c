@@ -1,4 +1,5 @@
-/* A command's rounds on this machine: each is an installed sweep, and is removed once it is back.
+/*
+ * A command's rounds on this machine: each is an installed sweep, and is removed once it is back.
  */
 #include "host/search/home/private.h"
 #include "lib/io.h"

@@ -85,17 +85,16 @@ static int open_files(const struct keeping *keeping, const struct sweep *part,
 		err = batch_run(&batch, part, (struct batch_options){ .plan_only = true });
 	for (size_t i = 0; i < batch.count && !err; i++)
 		if (batch.builds[i].state != BUILD_UP_TO_DATE)
-			return fail("the cache has no build of %s as %s defines it now; the "
-				    "source, the "
-				    "config or the cache has changed since, so run the sweep again",
-				    batch.builds[i].variant->name, part->path);
+			return fail(
+				"the cache has no build of %s as %s defines it now; the source, "
+				"the config or the cache has changed since, so run the sweep again",
+				batch.builds[i].variant->name, part->path);
 	if (!err)
 		err = candidates_build(part, &(struct target){ .cpu = "host" }, *candidates,
 				       &builds);
 	if (!err && !streq((*candidates)[1].id, keeping->id))
 		return fail("%s is not what was measured any more: its kernel, modules, firmware, "
-			    "command "
-			    "line or tunes have changed; run the sweep again",
+			    "command line or tunes have changed; run the sweep again",
 			    keeping->name);
 	return err;
 }

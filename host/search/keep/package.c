@@ -86,7 +86,8 @@ static int lay_out(const struct package_kind *kind, const struct packing *packin
 	return candidate->config ? put_text(config, candidate->config) : 0;
 }
 
-/* No distribution's kernel has such a name, so it replaces none. A later one has a higher version.
+/*
+ * No distribution's kernel has such a name, so it replaces none. A later one has a higher version.
  */
 static void name_package(struct packing *packing)
 {

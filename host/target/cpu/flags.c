@@ -111,7 +111,8 @@ static int find_reach(const struct strlist *words, struct feature_set *shown)
 		if (feature == FEATURE_NONE) {
 			reach = place > reach ? place : reach;
 		} else if (place > last_feature || i + 1 < words->count) {
-			/* A last word out of place is the stump of another, as "avx" of "avx512f".
+			/*
+			 * A last word out of place is the stump of another, as "avx" of "avx512f".
 			 */
 			last_feature = reach = place;
 			feature_set_add(shown, feature);

@@ -124,7 +124,8 @@ bool march_is_not_ruled_out(const struct march *march, const struct processor *p
 
 char *march_flags(const char *name, struct feature_set features)
 {
-	/* objtool can't decode TBM before Linux 6.18, and the kernel doesn't save APX's registers.
+	/*
+	 * objtool can't decode TBM before Linux 6.18, and the kernel doesn't save APX's registers.
 	 */
 	return xasprintf("-march=%s%s%s", name,
 			 feature_set_has(features, FEATURE_TBM) ? " -mno-tbm" : "",

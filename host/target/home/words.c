@@ -54,7 +54,8 @@ static void add_word(struct strlist *records, const char *word)
 	xadd(records, record.text);
 }
 
-/* Each stays where and as often as it came: "hugepagesz=1G hugepages=2 hugepagesz=2M hugepages=2".
+/*
+ * Each stays where and as often as it came: "hugepagesz=1G hugepages=2 hugepagesz=2M hugepages=2".
  */
 void home_read_words(struct home *home, const char *root)
 {

@@ -21,8 +21,7 @@ static const struct {
 			   "firmware's setup. Some devices fail with it." },
 	[BLOCKER_APST] = { "awake-apst", "APST is off, so these NVMe disks never sleep:",
 			   "Take nvme_core.default_ps_max_latency_us=0 off the command line, "
-			   "unless "
-			   "the disk fails without it.",
+			   "unless the disk fails without it.",
 			   NULL },
 	[BLOCKER_SATA] = { "awake-sata", "The SATA link never sleeps on",
 			   "Boot with ahci.mobile_lpm_policy=3, unless a disk fails with it.",

@@ -74,8 +74,7 @@ static void judge_no_driver(struct judge *judge)
 	if (setup->hypervisor) {
 		judge_find(judge, SEVERITY_NOTE, "no-driver",
 			   "There is no cpuidle driver, as is usual in a virtual machine, where "
-			   "the host "
-			   "picks the idle states. Check idle on the real machine.");
+			   "the host picks the idle states. Check idle on the real machine.");
 		return;
 	}
 	finding = judge_find(judge, judge->driver_explained ? SEVERITY_WARN : severity, "no-driver",

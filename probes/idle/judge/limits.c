@@ -71,10 +71,8 @@ static void judge_by_driver(struct judge *judge)
 		judge->cores_held = true;
 		judge_find(judge, SEVERITY_WARN, "state-disabled",
 			   "The driver disables %s by default, since the firmware doesn't list it, "
-			   "and no "
-			   "other deep state is enabled. Turn it on in the firmware's setup, or "
-			   "boot with "
-			   "intel_idle.no_acpi=1.",
+			   "and no other deep state is enabled. Turn it on in the firmware's "
+			   "setup, or boot with intel_idle.no_acpi=1.",
 			   state->name)
 			->of_machine = true;
 		return;

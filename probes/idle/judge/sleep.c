@@ -41,8 +41,7 @@ static void judge_hidden_states(struct judge *judge)
 	judge->cores_held = true;
 	judge_find(judge, SEVERITY_WARN, "shallow-core",
 		   "The driver has no deep state, since CPUID leaf 5 (EDX 0x%08x) offers none, "
-		   "though this "
-		   "model has them. Turn C-states on in the firmware's setup.",
+		   "though this model has them. Turn C-states on in the firmware's setup.",
 		   setup->substates)
 		->of_machine = true;
 }
@@ -142,7 +141,8 @@ void judge_cores(struct judge *judge)
 	}
 }
 
-/* One finding, for the strictest: the firmware sets all packages alike. Returns if it is shallow.
+/*
+ * One finding, for the strictest: the firmware sets all packages alike. Returns if it is shallow.
  */
 static bool judge_package_limit(struct judge *judge)
 {

@@ -25,10 +25,10 @@ from drive import Drive, PowerCut
 MIB = 1 << 20
 ESP, ROOT = 1 * MIB, 41 * MIB
 # How often a phase that starts is cut. Install and uninstall start again until they get through.
-CUT_SHARES = {"slot": 0.95, "install": 0.75, "uninstall": 0.7, "resume": 0.5}
+CUT_SHARES = {"slot": 0.95, "install": 0.82, "uninstall": 0.7, "resume": 0.65}
 # After a torn variable, the firmware rewrites its flash byte by byte, which takes as long as ten boots.
 FLASH_SHARE = 0.06
-MOST_BOOTS = 200
+MOST_BOOTS = 300
 SILENT_SECONDS = 300
 FRAME = re.compile(rb"@BV1 [0-9a-f]{16} ([1-9]\d*) [1-9][^\r\n]* \*[0-9a-f]{8}")
 
@@ -145,6 +145,7 @@ def run_round(machine: Machine, esp: dict[str, bytes], tally: Counter[str], want
         if place := machine.boot():
             tally.update(["cuts", f"in {machine.phase}", place])
             tally["that lost writes"] += machine.disk.lose_power(machine.chance, machine.chance.choice((0, 0.5, 1))) > 0
+        assert machine.phase, "home does not start"
         assert machine.phase != "failed", "a command failed at home"
         if machine.phase == "clean":
             break

@@ -24,7 +24,7 @@ setup_file() {
 	# It starts in half the time of Debian 12's.
 	unpack_package ovmf trixie
 	mkdir -p root/{bin,boot,dev,proc,run,sys,tmp,var/lib} esp/EFI/BOOT esp/mine
-	for name in bash depmod fsck.fat mount stty sync umount; do add_program root/bin "$(command -v $name)"; done
+	for name in bash depmod fsck.fat mount rm stty sync umount; do add_program root/bin "$(command -v $name)"; done
 	add_program root/bin "$BUILD/bootvet"
 	cp "$BUILD"/{init,probes,busybox,walk.efi} root/bin
 	install -m 755 "$HERE/guest/tiny-home.sh" root/home.sh
@@ -47,7 +47,8 @@ setup_file() {
 		sfdisk -q disk.img
 	mkfs.fat -F 32 -s 1 --offset 2048 disk.img $((40 * 1024)) >/dev/null 2>&1
 	mcopy -s -i disk.img@@1M esp/* ::
-	mke2fs -qF -t ext4 -d root -E offset=$((41 << 20)),lazy_itable_init=0 disk.img 128M
+	# The superblock has two sectors. With checksums, Linux refuses it after any cut between them.
+	mke2fs -qF -t ext4 -O ^metadata_csum -d root -E offset=$((41 << 20)),lazy_itable_init=0 disk.img 128M
 }
 
 setup() { cd "$BATS_FILE_TMPDIR" || return; }

@@ -29,9 +29,12 @@ mount -t tmpfs tmpfs /run
 mount -t tmpfs tmpfs /tmp
 # As a system's start does. It ends with 1 if it has mended something.
 fsck.fat -a /dev/vda1 2>/dev/null
-# It flushes nothing, and a cut in the middle of its repairs would test it, not bootvet.
-sync /dev/vda1
 mount -t vfat /dev/vda1 /boot
+# These are lost clusters. Many cuts in install would fill the ESP with them.
+rm -f /boot/FSCK*.REC /boot/fsck*.rec
+# Neither flushes, and a cut in the middle of their work would test them, not bootvet.
+sync -f /boot
+sync /dev/vda1
 [ -e /used ] || { : >/used && leave o first; }
 
 state=$(bootvet status)

@@ -134,6 +134,27 @@ fill_esp() {
 	came_round
 }
 
+@test "once uninstall has saved the results, the sweep is over, whatever is left of its store" {
+	new_quick_home systemd-boot
+	add_to_kit "$(command -v strace)"
+	kit_for half-removed
+	machine uefi -no-reboot
+	machine uefi -no-reboot
+	nvram drop BootNext
+	machine uefi
+	same 'paused ok pending pending' "$(state_of early) $(slot_statuses early)"
+	ended killed 137
+	same incomplete "$(state_of saved)"
+	refused resume "can't go on"
+	same incomplete "$(state_of first-status)"
+	same ok "$(jq -r '.slots[0].status' out/first-report)"
+	left_clean first
+	same incomplete "$(state_of unused-status)"
+	refused unused-report 'is missing or empty'
+	same null "$(jq .results out/unused-uninstall)"
+	left_clean unused
+}
+
 @test "firmware that ignores BootNext is seen, and the next install goes through GRUB" {
 	new_quick_home grub
 	kit_for twice

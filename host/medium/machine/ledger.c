@@ -136,6 +136,11 @@ void ledger_free(struct ledger *ledger)
 	*ledger = (struct ledger){ 0 };
 }
 
+char *ledger_saved_path(const struct ledger *ledger)
+{
+	return xasprintf(SAVED_RESULTS "/%016" PRIx64 ".store", ledger->sweep);
+}
+
 char *ledger_boot_id(void)
 {
 	char id[64];

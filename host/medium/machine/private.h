@@ -146,6 +146,8 @@ int ledger_write(const struct ledger *ledger);
 /* Removes what is left of an install that was killed while it wrote its first ledger. */
 int ledger_tidy(void);
 void ledger_free(struct ledger *ledger);
+/* Where uninstall saves the sweep's results, in new memory. */
+char *ledger_saved_path(const struct ledger *ledger);
 /* Of the running system, in new memory. */
 char *ledger_boot_id(void);
 
@@ -308,7 +310,7 @@ int removal_run(const struct ledger *ledger, char **saved);
  */
 
 struct snapshot {
-	int fd; /* a file in memory; -1 if there is no store */
+	int fd; /* a file in memory, or the saved one; -1 if nothing is left of the store */
 	struct hook_state hook;
 	struct progress progress;
 };

@@ -2,8 +2,6 @@
 #include "host/medium/machine/private.h"
 #include "lib/io.h"
 
-#include <inttypes.h>
-
 /* Or else an empty mount point would pass for a file system that is clean already. */
 static int check_mounted(const char *path, const char *uuid)
 {
@@ -44,14 +42,15 @@ int machine_set_last(const char *path)
 
 static int save(const struct ledger *ledger, const struct snapshot *snapshot, char **saved)
 {
-	auto_free char *path = xasprintf(SAVED_RESULTS "/%016" PRIx64 ".store", ledger->sweep);
+	auto_free char *path = ledger_saved_path(ledger);
 	/* One that is there is from an uninstall that was killed, and had more to read. */
 	int err = !is_file(path) && snapshot->progress.used ? write_results(snapshot, path) : 0;
 
 	if (err || !is_file(path))
 		return err;
 	*saved = xstrdup(path);
-	return machine_set_last(basename(path));
+	err = machine_set_last(basename(path));
+	return err ? err : durable_flush(SAVED_RESULTS);
 }
 
 /* Ours holds only files. A folder in it is someone else's, and stays. */
@@ -76,12 +75,13 @@ static int remove_all(const struct ledger *ledger, const struct hook *hook)
 
 	if (!err && store_is_apart(ledger))
 		err = hibernation_check_file(ledger->store);
+	/* First, so that a sweep whose files are half gone never counts as whole. */
+	if (!err && hook->remove_cursor)
+		err = hook->remove_cursor();
 	if (!err)
 		err = own_store_remove(ledger);
 	if (!err)
 		err = remove_folder(ledger->folder);
-	if (!err && hook->remove_cursor)
-		err = hook->remove_cursor();
 	if (!err)
 		err = durable_remove(LEDGER_PATH);
 	return err ? err : ledger_tidy();

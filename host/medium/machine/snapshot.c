@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 struct block_counts {
-	uint32_t foreign, unreadable, logged;
+	uint32_t foreign, unreadable, copied, logged;
 	uint32_t free, passed_over; /* free blocks; and those of them before a written one */
 };
 
@@ -30,6 +30,7 @@ static int copy_blocks(const struct store *store, int out, struct block_counts *
 			counts->foreign++;
 		} else {
 			counts->passed_over = counts->free;
+			counts->copied++;
 			counts->logged += i >= store->log;
 			err = pwrite_all(out, &block, STORE_BLOCK, (uint64_t)i * STORE_BLOCK);
 		}
@@ -58,8 +59,8 @@ static void tell_of_blocks(char **trailer, const struct block_counts *counts, bo
 				     "lack the disk's driver, or the disk takes no writes");
 	if (counts->foreign)
 		add_warning(trailer,
-			    "something else has written over %u of the store's blocks; no slot "
-			    "touched them since",
+			    "something else has written over %u of the store's blocks, or a power "
+			    "cut has torn them; no slot touched them since",
 			    counts->foreign);
 	else if (counts->passed_over)
 		add_warning(trailer,
@@ -151,7 +152,7 @@ static enum progress_stage stage_of(const struct ledger *ledger, const struct st
 	auto_free char *boot_id = ledger_boot_id();
 	const struct hook_state *hook = &snapshot->hook;
 
-	if (!hook->present || !hook->cursor || snapshot->fd < 0)
+	if (!hook->present || !hook->cursor)
 		return PROGRESS_INCOMPLETE;
 	if (hook->stopped == STOP_PERSON || slot_variable_read(store, STOP_VARIABLE))
 		return PROGRESS_STOPPED;
@@ -171,6 +172,10 @@ static int copy_store(const struct ledger *ledger, struct store *store, struct s
 
 	snapshot->fd = memfd_create("snapshot", MFD_CLOEXEC);
 	err = snapshot->fd < 0 ? -errno : copy_blocks(store, snapshot->fd, &counts);
+	if (!err && !counts.copied && !counts.unreadable) {
+		snapshot_close(snapshot);
+		return 0;
+	}
 	snapshot->progress.stage = stage_of(ledger, store, snapshot);
 	snapshot->progress.used = cursor > 1 || counts.logged;
 	/* Two past the last slot means that the machine has come home, as it has. */
@@ -188,17 +193,25 @@ static int copy_store(const struct ledger *ledger, struct store *store, struct s
 int snapshot_take(const struct ledger *ledger, struct snapshot *snapshot)
 {
 	const struct hook *hook = hook_find(ledger->loader);
+	auto_free char *saved = ledger_saved_path(ledger);
 	struct store store;
-	int err = hook ? own_store_open(ledger, &store) : -EINVAL;
+	int err;
 
 	*snapshot = (struct snapshot){ .fd = -1,
 				       .progress = { PROGRESS_INCOMPLETE, ledger->sweep,
 						     ledger->name, ledger->loader, ledger->store,
 						     .slots = ledger->slots } };
-	if (hook)
-		hook->read_state(ledger, &snapshot->hook);
+	if (!hook)
+		return -EINVAL;
+	hook->read_state(ledger, &snapshot->hook);
 	snapshot->progress.cursor = snapshot->hook.cursor;
 	snapshot->progress.goes_on = snapshot->hook.armed;
+	/* Once uninstall has saved the results, the sweep is over and its store may be half gone.
+	 */
+	snapshot->fd = open(saved, O_RDONLY | O_CLOEXEC);
+	if (snapshot->fd >= 0)
+		return 0;
+	err = own_store_open(ledger, &store);
 	if (err)
 		return err == -ENOENT ? 0 : err;
 	err = copy_store(ledger, &store, snapshot);
@@ -222,8 +235,8 @@ int snapshot_open_installed(void)
 		return err == -ENOENT ? fail("no sweep is installed") : err;
 	err = snapshot_take(&ledger, &snapshot);
 	if (!err && snapshot.fd < 0)
-		return fail("the store %s is missing; mount its file system, or run \"bootvet "
-			    "uninstall\"",
+		return fail("the store %s is missing or empty; mount its file system, or run "
+			    "\"bootvet uninstall\"",
 			    ledger.store);
 	return err ? err : fcntl(snapshot.fd, F_DUPFD_CLOEXEC, 0);
 }

@@ -62,11 +62,10 @@ struct lines caches_lines(uint64_t address, uint32_t bytes)
 bool caches_hit(struct lines lines)
 {
 	uint64_t *page = &page_times[lines.first / LINES_IN_PAGE];
-	const uint64_t time = now;
 
 	if (!line_times[lines.first] || !line_times[lines.last] || !*page)
 		return false;
-	line_times[lines.first] = time + 1;
-	line_times[lines.last] = *page = now = time + 2;
+	/* Two lines in a row are in different sets, so they can share a time. */
+	line_times[lines.first] = line_times[lines.last] = *page = ++now;
 	return true;
 }

@@ -39,6 +39,7 @@ static enum {
 } state;
 static int version;
 static bool wants_branches;
+static bool has_counted; /* since the visits were last drained */
 static FILE *out;
 static struct block *newest;
 static const struct block *last_run = &(struct block){ 0 };
@@ -57,34 +58,40 @@ __attribute__((constructor)) static void declare_version(void)
 		qemu_plugin_version = (int)strtol(wanted, NULL, 10);
 }
 
-__attribute__((noinline)) static void follow_any_block(const struct block *block)
+__attribute__((noinline)) static void count_any_block(const struct block *block)
 {
-	struct visit *visit = latest_visit = visit_find(block);
-
-	if (visit->saves_registers)
-		stack_move_return(SAVED_REGISTER_BYTES);
-	if (state == COUNTING) {
-		visit->runs++;
-		caches_fetch(block->address, block->bytes, &misses);
-		if (wants_branches)
-			branches_enter(block->address, block->last, block->bytes);
-	}
+	caches_fetch(block->address, block->bytes, &misses);
+	if (wants_branches)
+		branches_enter(block->address, block->last, block->bytes);
 }
 
-/* Nearly all of the plugin's time goes here. The usual case calls nothing, so it saves no
- * registers. */
+static void take_visit(struct visit *visit)
+{
+	latest_visit = visit;
+	if (state != COUNTING)
+		return;
+	visit->runs++;
+	if (wants_branches || !caches_hit(visit->lines))
+		count_any_block(visit->block);
+}
+
+__attribute__((noinline)) static void follow_any_block(const struct block *block)
+{
+	if (block->saves_registers)
+		stack_move_return(SAVED_REGISTER_BYTES);
+	take_visit(visit_find(block));
+}
+
+/* Most of the plugin's time goes here. The usual case calls nothing, so it saves no registers. */
 static void follow_block(const struct block *block)
 {
 	struct visit *visit = visit_guess(block);
 
 	jumping = block;
-	if (!visit || visit->saves_registers || wants_branches ||
-	    (state == COUNTING && !caches_hit(visit->lines))) {
+	if (visit)
+		take_visit(visit);
+	else
 		follow_any_block(block);
-		return;
-	}
-	visit->runs += state == COUNTING;
-	latest_visit = visit;
 }
 
 static void run_block(struct block *block)
@@ -138,9 +145,7 @@ static void on_call(unsigned int cpu, uint32_t access, uint64_t address, void *d
 	if (jumping != block || !qemu_plugin_mem_is_store(access))
 		return;
 	jumping = NULL;
-	if (!latest_visit->callee)
-		latest_visit->callee = stack_callee(block->last);
-	stack_call(latest_visit->callee, address);
+	stack_call(visit_callee(latest_visit), address);
 }
 
 static void on_return(unsigned int cpu, uint32_t access, uint64_t address, void *data)
@@ -155,13 +160,14 @@ static void on_return(unsigned int cpu, uint32_t access, uint64_t address, void 
 
 static void close_window(void)
 {
-	stack_print_nodes(out);
+	visits_print_nodes(out);
 	for (const struct block *block = newest; state == BOOTING && block; block = block->older)
 		if (block->boot_runs)
 			fprintf(out, "block %x %" PRIx64 " %x %" PRIx64 "\n", COUNT_NODE_USER,
 				block->address, block->bytes,
 				block->boot_runs * block->instructions);
 	visits_drain(out);
+	has_counted = state == COUNTING;
 	branches_print(out);
 	fprintf(out, "window %x %" PRIx64 " %" PRIx64 "\n", tag, misses.cache, misses.tlb);
 	fflush(out);
@@ -178,12 +184,15 @@ static void on_signal(unsigned int cpu, void *data)
 			state = WAITING;
 		}
 	} else if (signal == COUNT_OPEN) {
-		visits_drain(NULL);
+		if (has_counted)
+			visits_drain(NULL);
+		has_counted = false;
 		branches_clear();
 		misses = (struct misses){ 0 };
 		state = FOLLOWING;
 	} else if (signal == COUNT_START || signal == COUNT_STOP) {
 		state = signal == COUNT_START ? COUNTING : FOLLOWING;
+		has_counted = true;
 	} else if (signal == COUNT_ZERO || signal == COUNT_ONE) {
 		tag = tag << 1 | (signal == COUNT_ONE);
 	} else if (signal == COUNT_CLOSE) {
@@ -256,7 +265,8 @@ static struct block *new_block(void)
 {
 	static size_t made;
 
-	return made++ % BLOCKS_AT_ONCE ? newest + 1 : allocate(BLOCKS_AT_ONCE, sizeof(*newest));
+	return made++ % BLOCKS_AT_ONCE ? newest + 1
+				       : allocated(calloc(BLOCKS_AT_ONCE, sizeof(*newest)));
 }
 
 static void watch_kernel_block(struct qemu_plugin_tb *tb, size_t count)

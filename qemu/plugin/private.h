@@ -19,21 +19,17 @@ struct table {
 uint64_t *table_at(struct table *table, uint64_t first, uint64_t second);
 void table_clear(struct table *table);
 /* Ends QEMU where there is no memory, since a count with holes would be wrong. */
-void *allocate(size_t count, size_t size);
+void *allocated(void *memory);
 
-/* stacks.c: the kernel's call stack, as a node in a tree of call sites. */
+/* stacks.c: the kernel's call stack, as a node in the tree of call sites. */
 
 extern uint64_t current_node;
 
-/* The node that a call at that address leads to from the current one. It is never 0. */
-uint32_t stack_callee(uint64_t site);
 /* slot is where the return address lies on the guest's stack. */
 void stack_call(uint32_t callee, uint64_t slot);
 /* The latest call will return through a slot that lies so many bytes lower. */
 void stack_move_return(uint64_t bytes);
 void stack_return(uint64_t slot);
-/* A line "node ID PARENT SITE" for each one that is new since the last call, in their order. */
-void stack_print_nodes(FILE *out);
 
 /* caches.c: a model of a CPU's instruction cache and instruction TLB. */
 
@@ -53,7 +49,7 @@ struct lines caches_lines(uint64_t address, uint32_t bytes);
  */
 bool caches_hit(struct lines lines);
 
-/* visits.c: how often each block has run under each call stack. */
+/* visits.c: the tree of call sites, and how often each block has run in each of its nodes. */
 
 struct block {
 	uint64_t address;
@@ -65,23 +61,29 @@ struct block {
 	struct block *older;
 };
 
-/* It repeats what each run needs of its block, which saves the host a cache miss. */
+/* It fills one of the host's cache lines, and repeats there what each run needs of its block. */
 struct visit {
-	const struct block *block;
+	_Alignas(64) const struct block *block;
 	struct visit *next[2];
-	const struct block *second_block; /* that of next[1] */
+	struct visit *sibling; /* in the same node */
 	uint64_t runs;
 	struct lines lines;
 	uint32_t node;
 	uint32_t callee; /* if the block ends with a call, and has made it */
-	bool saves_registers;
 };
 
 extern struct visit *latest_visit;
 
-/* Both give the block's visit in the current node. The first may give NULL, and is quicker. */
+/*
+ * Both give the block's visit in the current node. The first is quicker, and may give NULL. It
+ * always does so for a block that saves registers.
+ */
 struct visit *visit_guess(const struct block *block);
 struct visit *visit_find(const struct block *block);
+/* The node that the call at the end of the visit's block leads to. It is never 0. */
+uint32_t visit_callee(struct visit *visit);
+/* A line "node ID PARENT SITE" for each one that is new since the last call, in their order. */
+void visits_print_nodes(FILE *out);
 /*
  * Sets all runs to 0. Prints the lines "block NODE ADDRESS BYTES INSTRUCTIONS", unless out is NULL.
  */

@@ -5,16 +5,14 @@
 #include "lib/count.h"
 #include "qemu/plugin/private.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define PAGE_BYTES 4096
 
 uint64_t current_node;
 
-static struct table children, stack_pages;
+static struct table stack_pages;
 static uint64_t latest_slot;
-static uint64_t last_node = COUNT_NODE_OTHER, last_printed = COUNT_NODE_OTHER;
 
 /* Kernel stacks are few and dense, so one lookup finds a whole page of slots. */
 static uint64_t *caller_at(uint64_t slot)
@@ -25,19 +23,11 @@ static uint64_t *caller_at(uint64_t slot)
 		uint64_t *row = table_at(&stack_pages, 0, (page = slot / PAGE_BYTES) + 1);
 
 		if (!*row)
-			*row = (uintptr_t)allocate(PAGE_BYTES / sizeof(slot), sizeof(*callers));
+			*row = (uintptr_t)allocated(
+				calloc(PAGE_BYTES / sizeof(slot), sizeof(*callers)));
 		callers = (uint64_t *)*row; // NOLINT(performance-no-int-to-ptr)
 	}
 	return &callers[slot % PAGE_BYTES / sizeof(slot)];
-}
-
-uint32_t stack_callee(uint64_t site)
-{
-	uint64_t *child = table_at(&children, current_node, site);
-
-	if (!*child)
-		*child = ++last_node;
-	return (uint32_t)*child;
 }
 
 void stack_call(uint32_t callee, uint64_t slot)
@@ -68,19 +58,4 @@ void stack_return(uint64_t slot)
 	 */
 	current_node = *caller ? *caller - 1 : COUNT_NODE_OTHER;
 	*caller = 0;
-}
-
-void stack_print_nodes(FILE *out)
-{
-	const size_t count = last_node - last_printed;
-	struct table_row *rows = allocate(count + 1, sizeof(*rows));
-
-	for (size_t i = 0; i < children.size; i++)
-		if (children.rows[i].value > last_printed)
-			rows[children.rows[i].value - last_printed - 1] = children.rows[i];
-	for (const struct table_row *row = rows; row < rows + count; row++)
-		fprintf(out, "node %" PRIx64 " %" PRIx64 " %" PRIx64 "\n", row->value, row->first,
-			row->second);
-	free(rows);
-	last_printed = last_node;
 }

@@ -5,10 +5,8 @@
 #define FIRST_SIZE 4096
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
-void *allocate(size_t count, size_t size)
+void *allocated(void *memory)
 {
-	void *memory = calloc(count, size);
-
 	if (!memory) {
 		fputs("the counting plugin is out of memory\n", stderr);
 		abort();
@@ -33,7 +31,7 @@ static void grow(struct table *table)
 	const struct table old = *table;
 
 	table->size = old.size ? 2 * old.size : FIRST_SIZE;
-	table->rows = allocate(table->size, sizeof(*table->rows));
+	table->rows = allocated(calloc(table->size, sizeof(*table->rows)));
 	for (size_t i = 0; i < old.size; i++)
 		if (old.rows[i].second)
 			*find_row(table, old.rows[i].first, old.rows[i].second) = old.rows[i];

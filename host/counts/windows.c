@@ -7,6 +7,8 @@
 
 #define LINE_BITS 6
 #define PAGE_BITS 12
+/* The kernel and its modules lie in the top 2 GiB. */
+#define CODE_BYTES (UINT64_C(1) << 31)
 /* A stack that is deeper keeps its inner frames. */
 #define DEEPEST 64
 
@@ -22,7 +24,13 @@ struct reader {
 	struct node *nodes;
 	size_t node_count;
 	struct count_window window;
-	json_t *lines, *pages; /* as sets */
+	uint8_t *lines, *pages; /* a bit for each that the window has touched */
+	/* Blocks in a row mostly share their stack, so they are summed before it is spelled out. */
+	struct run {
+		uint64_t node, instructions;
+		const char *function;
+		bool apart;
+	} run;
 };
 
 /*
@@ -71,14 +79,31 @@ static const struct node *resolve_node(struct reader *reader, uint64_t id)
 	return node;
 }
 
-static void touch(json_t *set, uint64_t address, uint64_t bytes, unsigned int bits)
+/* Gives how many of the lines or pages are new to the set. */
+static size_t touch(uint8_t *set, uint64_t address, uint64_t bytes, unsigned int bits)
 {
-	for (uint64_t unit = address >> bits; unit <= (address + bytes - 1) >> bits; unit++) {
-		char key[20];
+	size_t new = 0;
 
-		snprintf(key, sizeof(key), "%" PRIx64, unit);
-		json_object_set_new_nocheck(set, key, json_null());
+	for (uint64_t unit = address >> bits; unit <= (address + bytes - 1) >> bits; unit++) {
+		new += isclr(set, unit % (CODE_BYTES >> bits));
+		setbit(set, unit % (CODE_BYTES >> bits));
 	}
+	return new;
+}
+
+static void end_run(struct reader *reader)
+{
+	const struct run run = reader->run;
+	auto_free char *stack = NULL;
+
+	reader->run = (struct run){ 0 };
+	if (!run.function || run.apart) {
+		reader->window.apart += run.instructions;
+		return;
+	}
+	stack = xasprintf("%s%s", resolve_node(reader, run.node)->stack, run.function);
+	reader->window.instructions += run.instructions;
+	json_add_to(reader->window.stacks, stack, (json_int_t)run.instructions);
 }
 
 static void take_block(struct reader *reader, const uint64_t numbers[4])
@@ -86,44 +111,48 @@ static void take_block(struct reader *reader, const uint64_t numbers[4])
 	const uint64_t node = numbers[0] < reader->node_count ? numbers[0] : COUNT_NODE_USER;
 	const char *function = function_name_at(reader->names, numbers[1]);
 	uint64_t bytes = MAX(1, MIN(numbers[2], 64 * KIB));
-	auto_free char *stack = NULL;
 
-	if (stands_apart(reader, node, function)) {
-		reader->window.apart += numbers[3];
-		return;
+	if (node != reader->run.node || function != reader->run.function) {
+		end_run(reader);
+		reader->run =
+			(struct run){ node, 0, function, stands_apart(reader, node, function) };
 	}
-	stack = xasprintf("%s%s", resolve_node(reader, node)->stack, function);
-	reader->window.instructions += numbers[3];
-	json_add_to(reader->window.stacks, stack, (json_int_t)numbers[3]);
-	touch(reader->lines, numbers[1], bytes, LINE_BITS);
-	touch(reader->pages, numbers[1], bytes, PAGE_BITS);
+	reader->run.instructions += numbers[3];
+	if (reader->run.apart)
+		return;
+	reader->window.lines += touch(reader->lines, numbers[1], bytes, LINE_BITS);
+	reader->window.pages += touch(reader->pages, numbers[1], bytes, PAGE_BITS);
+}
+
+static void start_window(struct reader *reader)
+{
+	reader->window = (struct count_window){ .stacks = json_object() };
+	free(reader->lines);
+	free(reader->pages);
+	reader->lines = xcalloc((CODE_BYTES >> LINE_BITS) / NBBY, 1);
+	reader->pages = xcalloc((CODE_BYTES >> PAGE_BITS) / NBBY, 1);
 }
 
 static void end_window(struct reader *reader, const uint64_t numbers[4],
 		       struct count_windows *windows)
 {
-	struct count_window *window = APPEND(windows->items, windows->count);
-
-	*window = reader->window;
-	window->tag = (uint32_t)numbers[0];
-	window->cache_misses = numbers[1];
-	window->tlb_misses = numbers[2];
-	window->lines = json_object_size(reader->lines);
-	window->pages = json_object_size(reader->pages);
-	json_object_clear(reader->lines);
-	json_object_clear(reader->pages);
-	reader->window = (struct count_window){ .stacks = json_object() };
+	end_run(reader);
+	reader->window.tag = (uint32_t)numbers[0];
+	reader->window.cache_misses = numbers[1];
+	reader->window.tlb_misses = numbers[2];
+	*APPEND(windows->items, windows->count) = reader->window;
+	start_window(reader);
 }
 
 int count_windows_read(const char *path, struct function_names *names,
 		       struct count_windows *windows)
 {
-	struct reader reader = { names, .window.stacks = json_object(), .lines = json_object(),
-				 .pages = json_object() };
+	struct reader reader = { .names = names };
 	CLEANUP(close_file) FILE *file = fopen(path, "re");
 	int err = file ? 0 : fail("can't read the counts in %s: %s", path, strerror(errno));
 	char line[128];
 
+	start_window(&reader);
 	while (reader.node_count <= COUNT_NODE_OTHER)
 		APPEND(reader.nodes, reader.node_count);
 	while (file && fgets(line, sizeof(line), file) && strchr(line, '\n')) {
@@ -148,8 +177,8 @@ int count_windows_read(const char *path, struct function_names *names,
 	free(reader.nodes);
 	json_decref(reader.window.stacks);
 	free(reader.window.edges.items);
-	json_decref(reader.lines);
-	json_decref(reader.pages);
+	free(reader.lines);
+	free(reader.pages);
 	return err;
 }
 

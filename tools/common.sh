@@ -142,7 +142,7 @@ release_archive() (
 	if [ ! -f "$file" ]; then
 		say "Fetching $address"
 		curl -fsSL --create-dirs -o "$file.part" "$address" ||
-			die "can't fetch it; put it at $file, or put the source of $1 in a folder and set SOURCES"
+			die "can't fetch it; download it elsewhere, and put it at $file"
 		[ "$(sha256sum <"$file.part")" = "$sum  -" ] || die "$file.part has the wrong checksum"
 		mv "$file.part" "$file"
 	fi

@@ -19,7 +19,8 @@ if [ -n "${SOURCES:-}" ]; then
 	done
 	[ -n "$tree" ] || die "$SOURCES holds no source of $package (a folder or a tar archive named $package*)"
 elif [ "$(packager)" != apt ]; then
-	tree=$(release_archive "$package")
+	tree=$(release_archive "$package") ||
+		die "you may also put the source of $package in a folder, and set SOURCES"
 else
 	tree=$cache/sources/$package
 	lock "source-$package"

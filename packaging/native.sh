@@ -14,7 +14,7 @@ arch) recipe=PKGBUILD names=pacman ;;
 rpm) recipe=bootvet.spec names=dnf ;;
 esac
 
-depends() { PACKAGER=$names "$top/tools/packages.sh" list "$@" | xargs; }
+depends() { BOOTVET_PACKAGER=$names "$top/tools/packages.sh" list "$@" | xargs; }
 
 rm -rf "${work:?}"
 mkdir -p "$work"

@@ -36,7 +36,7 @@ packager() {
 	local family
 	# shellcheck source=/dev/null
 	family=$(. /etc/os-release && echo " $ID ${ID_LIKE:-} ") || true
-	case ${PACKAGER:-$family} in
+	case ${BOOTVET_PACKAGER:-$family} in
 	apt | *' debian '* | *' ubuntu '*) echo apt ;;
 	dnf | *' fedora '* | *' rhel '*) echo dnf ;;
 	pacman | *' arch '*) echo pacman ;;

@@ -4,7 +4,7 @@
 #
 # Works from packages.list, with apt, dnf or pacman. "check" names the packages that those groups
 # lack; "install" says so and installs them; "list" prints them all, present or not. "carries" fails
-# if this distribution has no package for that sign. PACKAGER overrides the choice of the three.
+# if this distribution has no package for that sign. BOOTVET_PACKAGER chooses among the three.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/common.sh"

@@ -126,22 +126,26 @@ stand_in() {
 
 @test "on Fedora and Arch, what is missing is named and installed by their own names" {
 	stand_in dnf
-	run -2 env PATH="$PWD/bin" CC=false PACKAGER=dnf "$TOP/tools/packages.sh" check build
+	run -2 env PATH="$PWD/bin" CC=false BOOTVET_PACKAGER=dnf "$TOP/tools/packages.sh" check build
 	holds "$output" 'sudo dnf install gcc binutils'
 	holds "$output" ' libarchive-devel '
 	[[ $output != *dpkg* && ! -e asked ]]
-	env PATH="$PWD/bin" CC=false PACKAGER=dnf "$TOP/tools/packages.sh" install build
+	env PATH="$PWD/bin" CC=false BOOTVET_PACKAGER=dnf "$TOP/tools/packages.sh" install build
 	[[ $(cat asked) == 'install -y '*' zydis-devel curl' ]]
 
 	stand_in pacman
-	env PATH="$PWD/bin" CC=false PACKAGER=pacman "$TOP/tools/packages.sh" install build
+	env PATH="$PWD/bin" CC=false BOOTVET_PACKAGER=pacman "$TOP/tools/packages.sh" install build
 	[[ $(cat asked) == '-S --needed --noconfirm gcc '*' curl '*' zydis' ]]
 }
 
 @test "on another system, the build names the files that it lacks" {
 	stand_in none
-	run -2 env PATH="$PWD/bin" CC=false PACKAGER=other "$TOP/tools/packages.sh" install build
+	run -2 env PATH="$PWD/bin" CC=false BOOTVET_PACKAGER=other "$TOP/tools/packages.sh" install build
 	holds "$output" '<archive.h>'
+}
+
+@test "the name that makepkg takes from PACKAGER is no package manager" {
+	same "$("$TOP/tools/packages.sh" list build)" "$(PACKAGER='A Name' "$TOP/tools/packages.sh" list build)"
 }
 
 @test "all three distributions have a package for everything that the build and a sweep need" {

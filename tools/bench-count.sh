@@ -63,7 +63,7 @@ RUNS=1 compare gate
 for ((core = 0; core < $(nproc); core++)); do
 	sha256sum /dev/zero &
 done
-for kernel in "$generic" "$debian"; do
+for kernel in "$generic" "$debian" "$newest"; do
 	echo "Two variants of $(basename "$(dirname "$kernel")"): between their means, and over all boots"
 	sweep same.ini '' "$kernel" "$kernel"
 	measure same.ini count

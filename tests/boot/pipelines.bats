@@ -55,8 +55,9 @@ verdicts() { jq -r '[.verdict, .checks[].verdict] | join(" ")' <<<"$1"; }
 
 @test "a package with no modules fails, and so does a kernel that costs more" {
 	prepare
-	package bare v3
-	run -1 --separate-stderr bootvet gate generic/bzImage bare.deb --cpu x86-64-v3 --json \
+	# With any compiler, the shifts of x86-64-v3 save some instructions.
+	package bare generic
+	run -1 --separate-stderr bootvet gate v3/bzImage bare.deb --cpu x86-64-v3 --json \
 		--fail-on-regression 0.1
 	same 'fail fail' "$(jq -r '[.checks[] | select(.name == "modules" or .name == "cost").verdict] |
 		join(" ")' <<<"$output")"

@@ -34,6 +34,18 @@ need() {
 	done
 }
 
+export EFI_STUB=/usr/lib/systemd/boot/efi/linuxx64.efi.stub
+
+# unify STUB FILE SECTION=FILE...: a unified kernel image. All sections but the last have 16 MiB.
+unify() {
+	local section options=() address
+	address=$((16#$(objdump -p "$1" | awk '$1 == "ImageBase" { print $2 }')))
+	for section in "${@:3}"; do
+		options+=(--add-section "$section" --change-section-vma "${section%%=*}=$((address += 1 << 24))")
+	done
+	objcopy "${options[@]}" "$1" "$2"
+}
+
 need_data() {
 	[ -d "$DATA" ] || skip "the data from real machines is absent; set BOOTVET_DATA"
 }

@@ -70,10 +70,7 @@ bzimage() {
 }
 
 # uki FILE BZIMAGE
-uki() {
-	objcopy --add-section .linux="$2" --change-section-vma .linux=0x2000000 \
-		/usr/lib/systemd/boot/efi/linuxx64.efi.stub "$1"
-}
+uki() { unify "$EFI_STUB" "$1" .linux="$2"; }
 
 # deb FILE FOLDER [DPKG-DEB OPTION...]
 deb() {

@@ -11,6 +11,17 @@ sweep() {
 		'[sweep]' 'boots = 1' 'loads = none' 'idle.settle = 0.2' "$@" >s.ini
 }
 
+# Linux can't boot on a Bochs that divides wrongly.
+need_bochs() {
+	need bochs
+	as -o divide.o "$TOP/tests/idle/divide.s"
+	ld -Ttext=0x7c00 -e 0x7c00 --oformat=binary -o divide.img divide.o
+	truncate -s $((16 * 63 * 512)) divide.img
+	"$TOP/tests/idle/bochs.sh" divide.img corei7_haswell_4770 && return
+	holds "$(<bochs.log)" 'shutdown requested'
+	skip "this build of Bochs gets 64-bit divisions wrong"
+}
+
 # The test kernel has no driver for Bochs's disk, so the records are on the console.
 bochs_sweep() {
 	sweep 'preflight = warn' 'store_wait = 0' "$@"
@@ -26,7 +37,7 @@ field() {
 at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && value >= least) }'; }
 
 @test "Haswell sleeps deeply by its native table, and max_cstate=1 is caught" {
-	need bochs
+	need_bochs
 	bochs_sweep 'idle.window = 0.5' 'idle.table = native' 'idle.min_core_deep = 90%' \
 		'[variant capped]' 'from = plain' 'cmdline = intel_idle.max_cstate=1'
 	"$TOP/tests/idle/bochs.sh" disk.img corei7_haswell_4770
@@ -53,7 +64,7 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 }
 
 @test "Tiger Lake falls back to ACPI's states, and a long window is cut to the deadline" {
-	need bochs
+	need_bochs
 	bochs_sweep 'idle.window = 5' 'load_timeout = 1'
 	"$TOP/tests/idle/bochs.sh" disk.img tigerlake "$TOP/tests/idle/cst.asl"
 

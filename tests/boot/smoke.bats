@@ -29,7 +29,9 @@ boots() {
 @test "a silent hang is traced to its instruction, and a boot without lzcnt is remarked on" {
 	run -1 bootvet smoke "$V3" --cpu Haswell,-movbe --cpu Haswell,-abm
 	holds "$output" "booted on 1 of 2 CPU models"
-	holds "$output" "illegal-instruction: movbe (movbe) in early_cpu_init"
+	holds "$output" "illegal-instruction: movbe (movbe) in "
+	# Which of them holds it depends on what the compiler inlines.
+	[[ $output == *' in '@(early_cpu_init|get_cpu_address_sizes)* ]]
 	holds "$output" "and yet it needs lzcnt"
 	[ "$(tail -n +2 <<<"$output" | wc -L)" -le 100 ]
 }
@@ -66,8 +68,7 @@ boots() {
 }
 
 @test "the kernel is taken out of a unified image and of a package" {
-	objcopy --add-section .linux="$V3" --change-section-vma .linux=0x2000000 \
-		/usr/lib/systemd/boot/efi/linuxx64.efi.stub uki.efi
+	unify "$EFI_STUB" uki.efi .linux="$V3"
 	mkdir -p package/{DEBIAN,boot}
 	printf '%s\n' "Package: linux-image-v3" "Version: 1" "Architecture: amd64" "Maintainer: none" \
 		"Description: a test kernel" >package/DEBIAN/control

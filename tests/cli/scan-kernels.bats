@@ -10,8 +10,9 @@ setup() {
 
 @test "a generic kernel needs nothing, though it holds BMI2 and POPCNT" {
 	folder=$(generic_kernel)
+	# Only some compilers put BMI1 into the guarded code of zstd.
 	same "1 3 null null popcnt bmi2 lzcnt" "$(scanned '.needs + [.level, .modules_scanned,
-		(.disagreement, .vector_leak | tostring)] + .guarded[:3]' \
+		(.disagreement, .vector_leak | tostring)] + (.guarded - ["bmi1"])[:3]' \
 		"$folder/bzImage" --modules "$folder/lib/modules")"
 }
 

@@ -47,10 +47,7 @@ new_bare_home() {
 # make_uki FILE
 make_uki() {
 	printf %s "$HOME_OPTIONS" >cmdline
-	objcopy --add-section .cmdline=cmdline --change-section-vma .cmdline=0x1000000 \
-		--add-section .linux=vmlinuz --change-section-vma .linux=0x2000000 \
-		--add-section .initrd=initrd --change-section-vma .initrd=0x3000000 \
-		systemd-boot-efi/usr/lib/systemd/boot/efi/linuxx64.efi.stub "$1"
+	unify "systemd-boot-efi$EFI_STUB" "$1" .cmdline=cmdline .linux=vmlinuz .initrd=initrd
 }
 
 # new_uki_home [KEY]: signed with that key, which is then the firmware's only one.

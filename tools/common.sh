@@ -59,6 +59,10 @@ apt_settings() {
 	apt-config dump | grep -E '^Acquire::(Check-|https?::Proxy)' || true
 }
 
+# bootstrap COMMAND...: the mmdebstrap of Debian 13 fails if it finds no free file descriptor
+# below 10, and bats holds several.
+bootstrap() { "$@" </dev/null 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-; }
+
 # private_apt SUITE apt-get|apt-cache ARGUMENT...: on package lists of our own. SUITE is one of
 # Debian's, or "system" for this system's own sources. It needs no root rights and leaves the
 # system's lists and settings alone.

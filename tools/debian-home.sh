@@ -17,14 +17,14 @@ if [ ! -f "$out" ]; then
 	say "Making a Debian system for the tests (a few minutes, once; log: $out.log)"
 	mkdir -p "$cache/homes"
 	# shellcheck disable=SC2016 # mmdebstrap gives its hooks the root as $1
-	mmdebstrap --variant=essential --format=tar --include="$packages" --aptopt="$(apt_settings)" \
+	bootstrap mmdebstrap --variant=essential --format=tar --include="$packages" --aptopt="$(apt_settings)" \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/man/*' \
 		--dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
 		--setup-hook='mkdir -p "$1/etc/initramfs-tools/conf.d"' \
 		--setup-hook='echo MODULES=list >"$1/etc/initramfs-tools/conf.d/small"' \
 		--setup-hook='echo COMPRESSLEVEL=1 >>"$1/etc/initramfs-tools/conf.d/small"' \
 		--setup-hook='printf "virtio_pci\nvirtio_blk\next4\n" >"$1/etc/initramfs-tools/modules"' \
-		bookworm "$out.part" "$(debian_mirror)" >"$out.log" 2>&1 </dev/null || die "mmdebstrap failed; see $out.log"
+		bookworm "$out.part" "$(debian_mirror)" >"$out.log" 2>&1 || die "mmdebstrap failed; see $out.log"
 	mv "$out.part" "$out"
 fi
 echo "$out"

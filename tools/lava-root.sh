@@ -18,12 +18,12 @@ if [ ! -d "$out" ]; then
 	rm -rf --one-file-system "$out.part"
 	# In a mount namespace of its own, so that an interrupted run leaves nothing mounted.
 	# shellcheck disable=SC2016 # mmdebstrap gives its hooks the root as $1
-	unshare --mount mmdebstrap --variant=essential --format=directory --include="$packages" \
+	bootstrap unshare --mount mmdebstrap --variant=essential --format=directory --include="$packages" \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/man/*' \
 		--dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
 		--setup-hook='mkdir -p "$1/etc/postgresql-common/createcluster.d"' \
 		--setup-hook='echo create_main_cluster=false >"$1/etc/postgresql-common/createcluster.d/none.conf"' \
-		bookworm "$out.part" "$(debian_mirror)" >"$out.log" 2>&1 </dev/null || die "mmdebstrap failed; see $out.log"
+		bookworm "$out.part" "$(debian_mirror)" >"$out.log" 2>&1 || die "mmdebstrap failed; see $out.log"
 	mv "$out.part" "$out"
 fi
 echo "$out"

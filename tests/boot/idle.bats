@@ -74,9 +74,11 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 	same 'window-cut acpi-fallback' "$(field 1 'finding .* step=idle' id)"
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'Tiger+Lake'
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'not+shallower'
-	# A finding of severity warn fails nothing, but Linux warns of Bochs's CPUID on this model.
+	# A finding of severity warn fails nothing. But Linux warns of this model's CPUID in Bochs 2.7,
+	# and Bochs 3.0 advertises MOVDIRI and faults on it.
 	run -1 bootvet report console.log --format junit
-	same 'finding kernel-bug' "$(grep -B1 '<failure' <<<"$output" | grep -oP ' name="\K[^"]+')"
+	failed=$(grep -B1 '<failure' <<<"$output" | grep -oP ' name="\K[^"]+')
+	[[ $failed == 'finding '@(kernel-bug|feature-faults) ]]
 }
 
 @test "a virtual machine fails no sweep and waits for no window, unless a driver is demanded" {

@@ -74,13 +74,13 @@ cpuinfo() {
 	local cc=${MARCH_CC:-gcc} names known ours theirs
 	names=$(LC_ALL=C "$cc" -march=none -E - </dev/null 2>&1 | sed -n 's/.*switch are: //p' | cut -d';' -f1)
 	[ "$(wc -w <<<"$names")" -ge 60 ]
-	# Both sides are spelt as the compiler's macros are. GCC's versions differ on the last three,
+	# Both sides are spelt as the compiler's macros are. GCC's versions differ on some,
 	# and it takes prefetchw for granted with 3DNow!.
 	spell() {
 		tr -d _ | sed -E 's/^bmi1$/bmi/; s/^pclmulqdq$/pclmul/; s/^rdrand$/rdrnd/; s/^lahflm$/lahfsahf/
 			s/^cx16$/gcchavesynccompareandswap16/; s/^3dnowext$/3dnowa/; s/^keylocker$/kl/
 			s/^apx$/apxf/; s/^prefetchw$/prfchw/; s/^3dnow$/&\nprfchw/
-			/^(lm|fpu|cx8|cmov|cldemote|avx512vp2intersect|avx101)$/d' | sort -u
+			/^(lm|fpu|cx8|cmov|cldemote|avx512vp2intersect|avx101|kl|prefetchi)$/d' | sort -u
 	}
 	known=$(sed -n 's/^FEATURE([^"]*"\([^"]*\)".*/\1/p' "$TOP/lib/feature.def" | spell)
 	for name in ${names/ native/}; do

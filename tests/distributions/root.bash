@@ -12,7 +12,7 @@ in_debian() (
 	cat >given/script
 	# /dev/pts is mounted anew, since mmdebstrap 1.3 gives every terminal to user 5.
 	# shellcheck disable=SC2016 # mmdebstrap gives its hooks the root as $1
-	bootstrap mmdebstrap --variant=apt --format=null --include="sudo,$3" --dpkgopt=force-unsafe-io \
+	bootstrap mmdebstrap --variant=apt --format=null --include="passwd,sudo,$3" --dpkgopt=force-unsafe-io \
 		--aptopt="$(apt_settings)" \
 		--customize-hook='umount "$1/dev/pts" && mount -t devpts -o ptmxmode=666 none "$1/dev/pts"' \
 		--customize-hook='chroot "$1" useradd -m user' \

@@ -29,9 +29,8 @@ boots() {
 @test "a silent hang is traced to its instruction, and a boot without lzcnt is remarked on" {
 	run -1 bootvet smoke "$V3" --cpu Haswell,-movbe --cpu Haswell,-abm
 	holds "$output" "booted on 1 of 2 CPU models"
-	holds "$output" "illegal-instruction: movbe (movbe) in "
-	# Which of them holds it depends on what the compiler inlines.
-	[[ $output == *' in '@(early_cpu_init|get_cpu_address_sizes)* ]]
+	# Which function holds it depends on what the compiler inlines.
+	[[ $output == *'illegal-instruction: movbe (movbe) in '@(early_cpu_init|get_cpu_address_sizes)* ]]
 	holds "$output" "and yet it needs lzcnt"
 	[ "$(tail -n +2 <<<"$output" | wc -L)" -le 100 ]
 }

@@ -71,22 +71,28 @@ cpuinfo() {
 }
 
 @test "every -march of the compiler has the features that the compiler gives it" {
-	local cc=${MARCH_CC:-gcc} names known ours theirs
+	local cc=${MARCH_CC:-gcc} names known disputed ours theirs
 	names=$(LC_ALL=C "$cc" -march=none -E - </dev/null 2>&1 | sed -n 's/.*switch are: //p' | cut -d';' -f1)
 	[ "$(wc -w <<<"$names")" -ge 60 ]
-	# Both sides are spelt as the compiler's macros are. GCC's versions differ on some,
+	# Both sides are spelt as the compiler's macros are. GCC's versions differ on the last two,
 	# and it takes prefetchw for granted with 3DNow!.
 	spell() {
 		tr -d _ | sed -E 's/^bmi1$/bmi/; s/^pclmulqdq$/pclmul/; s/^rdrand$/rdrnd/; s/^lahflm$/lahfsahf/
 			s/^cx16$/gcchavesynccompareandswap16/; s/^3dnowext$/3dnowa/; s/^keylocker$/kl/
 			s/^apx$/apxf/; s/^prefetchw$/prfchw/; s/^3dnow$/&\nprfchw/
-			/^(lm|fpu|cx8|cmov|cldemote|avx512vp2intersect|avx101|kl|prefetchi)$/d' | sort -u
+			/^(lm|fpu|cx8|cmov|cldemote|avx512vp2intersect)$/d' | sort -u
 	}
 	known=$(sed -n 's/^FEATURE([^"]*"\([^"]*\)".*/\1/p' "$TOP/lib/feature.def" | spell)
 	for name in ${names/ native/}; do
-		ours=$(cpu "$name" '.features[]' | spell)
+		# GCC 14 differs from its successors on these.
+		case $name in
+		graniterapids*) disputed=avx101 ;;
+		pantherlake | clearwaterforest) disputed='kl|prefetchi' ;;
+		*) disputed= ;;
+		esac
+		ours=$(cpu "$name" '.features[]' | spell | grep -vxE "$disputed")
 		theirs=$("$cc" -march="$name" -dM -E - </dev/null | cut -d' ' -f2 | tr '[:upper:]' '[:lower:]' |
-			spell | grep -xF "$known")
+			spell | grep -xF "$known" | grep -vxE "$disputed")
 		same "$name: ${theirs//$'\n'/ }" "$name: ${ours//$'\n'/ }"
 	done
 }

@@ -15,6 +15,11 @@
 /* The window that runs from the kernel's start to the init has this tag. */
 #define COUNT_BOOT_TAG 0
 
+/* Sizes, as powers of two. The kernel and its modules lie in the top 2 GiB of the addresses. */
+#define COUNT_LINE_BITS 6
+#define COUNT_PAGE_BITS 12
+#define COUNT_CODE_BITS 31
+
 /* The roots of the plugin's call stacks. */
 enum count_node {
 	COUNT_NODE_USER,  /* the kernel was entered from user mode */

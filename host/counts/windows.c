@@ -5,10 +5,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#define LINE_BITS 6
-#define PAGE_BITS 12
-/* The kernel and its modules lie in the top 2 GiB. */
-#define CODE_BYTES (UINT64_C(1) << 31)
+#define CODE_BYTES (UINT64_C(1) << COUNT_CODE_BITS)
 /* A stack that is deeper keeps its inner frames. */
 #define DEEPEST 64
 
@@ -120,8 +117,8 @@ static void take_block(struct reader *reader, const uint64_t numbers[4])
 	reader->run.instructions += numbers[3];
 	if (reader->run.apart)
 		return;
-	reader->window.lines += touch(reader->lines, numbers[1], bytes, LINE_BITS);
-	reader->window.pages += touch(reader->pages, numbers[1], bytes, PAGE_BITS);
+	reader->window.lines += touch(reader->lines, numbers[1], bytes, COUNT_LINE_BITS);
+	reader->window.pages += touch(reader->pages, numbers[1], bytes, COUNT_PAGE_BITS);
 }
 
 static void start_window(struct reader *reader)
@@ -129,8 +126,8 @@ static void start_window(struct reader *reader)
 	reader->window = (struct count_window){ .stacks = json_object() };
 	free(reader->lines);
 	free(reader->pages);
-	reader->lines = xcalloc((CODE_BYTES >> LINE_BITS) / NBBY, 1);
-	reader->pages = xcalloc((CODE_BYTES >> PAGE_BITS) / NBBY, 1);
+	reader->lines = xcalloc((CODE_BYTES >> COUNT_LINE_BITS) / NBBY, 1);
+	reader->pages = xcalloc((CODE_BYTES >> COUNT_PAGE_BITS) / NBBY, 1);
 }
 
 static void end_window(struct reader *reader, const uint64_t numbers[4],

@@ -1,15 +1,13 @@
 /* 32 KiB of 64-byte lines, and 128 pages of 4 KiB. Both have 8 ways, and evict the least recent. */
+#include "lib/count.h"
 #include "qemu/plugin/private.h"
 
 #define WAYS 8
-#define LINE_BITS 6
-#define PAGE_BITS 12
 #define CACHE_SETS 64
 #define TLB_SETS 16
-/* The kernel and its modules lie in the top 2 GiB. Only the used part of an array takes memory. */
-#define CODE_BITS 31
-#define LINES (1 << (CODE_BITS - LINE_BITS))
-#define LINES_IN_PAGE (1 << (PAGE_BITS - LINE_BITS))
+/* Only the used part of an array takes memory. */
+#define LINES (1 << (COUNT_CODE_BITS - COUNT_LINE_BITS))
+#define LINES_IN_PAGE (1 << (COUNT_PAGE_BITS - COUNT_LINE_BITS))
 #define NEVER_FETCHED LINES
 
 /* When each line and page was last fetched, or 0 if it is not in the cache. A hit is one store. */
@@ -34,7 +32,8 @@ static void replace_oldest(uint64_t *set[WAYS], uint64_t *time)
 
 void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
 {
-	for (uint64_t at = address >> LINE_BITS; at <= (address + bytes - 1) >> LINE_BITS; at++) {
+	for (uint64_t at = address >> COUNT_LINE_BITS;
+	     at <= (address + bytes - 1) >> COUNT_LINE_BITS; at++) {
 		const uint64_t line = at % LINES, page = line / LINES_IN_PAGE;
 
 		if (!line_times[line]) {
@@ -51,8 +50,8 @@ void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
 
 struct lines caches_lines(uint64_t address, uint32_t bytes)
 {
-	const uint32_t first = (uint32_t)((address >> LINE_BITS) % LINES);
-	const uint32_t last = (uint32_t)(((address + bytes - 1) >> LINE_BITS) % LINES);
+	const uint32_t first = (uint32_t)((address >> COUNT_LINE_BITS) % LINES);
+	const uint32_t last = (uint32_t)(((address + bytes - 1) >> COUNT_LINE_BITS) % LINES);
 
 	if (last - first > 1 || first / LINES_IN_PAGE != last / LINES_IN_PAGE)
 		return (struct lines){ NEVER_FETCHED, NEVER_FETCHED };

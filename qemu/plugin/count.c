@@ -39,7 +39,6 @@ static enum {
 } state;
 static int version;
 static bool wants_branches;
-static bool has_counted; /* since the visits were last drained */
 static FILE *out;
 static struct block *newest;
 static const struct block *last_run = &(struct block){ 0 };
@@ -167,7 +166,6 @@ static void close_window(void)
 				block->address, block->bytes,
 				block->boot_runs * block->instructions);
 	visits_drain(out);
-	has_counted = state == COUNTING;
 	branches_print(out);
 	fprintf(out, "window %x %" PRIx64 " %" PRIx64 "\n", tag, misses.cache, misses.tlb);
 	fflush(out);
@@ -184,15 +182,12 @@ static void on_signal(unsigned int cpu, void *data)
 			state = WAITING;
 		}
 	} else if (signal == COUNT_OPEN) {
-		if (has_counted)
-			visits_drain(NULL);
-		has_counted = false;
+		visits_drain(NULL);
 		branches_clear();
 		misses = (struct misses){ 0 };
 		state = FOLLOWING;
 	} else if (signal == COUNT_START || signal == COUNT_STOP) {
 		state = signal == COUNT_START ? COUNTING : FOLLOWING;
-		has_counted = true;
 	} else if (signal == COUNT_ZERO || signal == COUNT_ONE) {
 		tag = tag << 1 | (signal == COUNT_ONE);
 	} else if (signal == COUNT_CLOSE) {

@@ -147,8 +147,9 @@ release_archive() (
 		say "Fetching $address"
 		curl -fsSL --create-dirs -o "$file.part" "$address" ||
 			die "can't fetch it; download it elsewhere, and put it at $file"
-		[ "$(sha256sum <"$file.part")" = "$sum  -" ] || die "$file.part has the wrong checksum"
 		mv "$file.part" "$file"
 	fi
+	[ "$(sha256sum <"$file")" = "$sum  -" ] ||
+		die "$file is not the release at $address, by its checksum; delete it, and try again"
 	echo "$file"
 )

@@ -151,3 +151,20 @@ stand_in() {
 @test "all three distributions have a package for everything that the build and a sweep need" {
 	same '' "$(awk '$1 ~ /^(build|run|manual|debian)$/ && (NF != 5 || / -( |$)/)' "$TOP/tools/packages.list")"
 }
+
+@test "a release's archive is used only if its checksum is right, even if it was put there by hand" {
+	cd "$BATS_TEST_TMPDIR"
+	mkdir -p tools cache/sources thing-1
+	cp "$TOP"/tools/{common.sh,fetch-source.sh} tools
+	echo text >thing-1/file
+	tar -cf cache/sources/thing-1.tar thing-1
+	echo "thing $(sha256sum <cache/sources/thing-1.tar | cut -c 1-64) file://$PWD/thing-1.tar" >tools/sources.list
+	export BOOTVET_PACKAGER=dnf BOOTVET_CACHE=$PWD/cache SOURCES=
+	tools/fetch-source.sh thing right
+	same text "$(<right/file)"
+
+	echo >>cache/sources/thing-1.tar
+	run -2 tools/fetch-source.sh thing wrong
+	holds "$output" 'by its checksum'
+	[ ! -e wrong ]
+}

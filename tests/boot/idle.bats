@@ -2,6 +2,7 @@
 # The idle probe in the real image: with intel_idle under Bochs, and without it under QEMU.
 
 load ../common
+load ../idle/bochs
 
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
@@ -9,17 +10,6 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 sweep() {
 	printf '%s\n' '[variant plain]' "kernel = $(generic_kernel)/bzImage" \
 		'[sweep]' 'boots = 1' 'loads = none' 'idle.settle = 0.2' "$@" >s.ini
-}
-
-# Linux can't boot on a Bochs that divides wrongly.
-need_bochs() {
-	need bochs
-	as -o divide.o "$TOP/tests/idle/divide.s"
-	ld -Ttext=0x7c00 -e 0x7c00 --oformat=binary -o divide.img divide.o
-	truncate -s $((16 * 63 * 512)) divide.img
-	"$TOP/tests/idle/bochs.sh" divide.img corei7_haswell_4770 && return
-	holds "$(<bochs.log)" 'shutdown requested'
-	skip "this build of Bochs gets 64-bit divisions wrong"
 }
 
 # The test kernel has no driver for Bochs's disk, so the records are on the console.
@@ -74,11 +64,8 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 	same 'window-cut acpi-fallback' "$(field 1 'finding .* step=idle' id)"
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'Tiger+Lake'
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'not+shallower'
-	# A finding of severity warn fails nothing. But Linux warns of this model's CPUID in Bochs 2.7,
-	# and Bochs 3.0 advertises MOVDIRI and faults on it.
-	run -1 bootvet report console.log --format junit
-	failed=$(grep -B1 '<failure' <<<"$output" | grep -oP ' name="\K[^"]+')
-	[[ $failed == 'finding '@(kernel-bug|feature-faults) ]]
+	# A finding of severity warn fails nothing.
+	only_bochs_fails
 }
 
 @test "a virtual machine fails no sweep and waits for no window, unless a driver is demanded" {

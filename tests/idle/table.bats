@@ -2,9 +2,11 @@
 # The patch of "idle_table", on Bochs's Tiger Lake. It builds a kernel: make test-idle-table.
 
 load ../common
+load bochs
 
 @test "the generated patch turns ACPI's states into a native table" {
 	cd "$BATS_TEST_TMPDIR"
+	need_bochs
 	cat >s.ini <<-END
 		[sweep]
 		boots = 1
@@ -32,7 +34,5 @@ load ../common
 	holds "$(idle_of 2)" ' table=native '
 	same 'POLL C1_ACPI C2_ACPI C3_ACPI' "$(states_of 1)"
 	holds "$(states_of 2)" 'POLL C1 C1E'
-	# Linux warns of Bochs's CPUID on this model, and nothing else may fail.
-	run -1 bootvet report console.log --format junit
-	same 'finding kernel-bug' "$(grep -B1 '<failure' <<<"$output" | grep -oP ' name="\K[^"]+' | sort -u)"
+	only_bochs_fails
 }

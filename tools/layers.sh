@@ -2,7 +2,7 @@
 # usage: layers.sh [FOLDER]
 #
 # Fails on an include that goes against the layers of docs/architecture.md, or that reaches past
-# another folder's public header. Tests may include anything.
+# another folder's public header, and on two headers that define a struct of one name. Tests are free.
 set -euo pipefail
 cd "${1:-$(dirname "$0")/..}"
 
@@ -20,8 +20,8 @@ layers=(
 	'cli'
 )
 
-grep -rnE --include='*.[ch]' --include='*.def' '^#\s*include "' --exclude-dir={build,tests,.git} . |
-	sed 's|^\./||' | cat - <(grep -rnE --include='*.[ch]' '^#\s*include "' host/build 2>/dev/null) |
+find . \( -path ./build -o -path ./tests -o -path ./.git \) -prune -o \( -name '*.[ch]' -o -name '*.def' \) \
+	-printf '%P\0' | sort -z | xargs -0 grep -HnE '^(#\s*include "|struct \w+ \{)' |
 	awk -F '[:"]' -v layers="$(printf '%s\n' "${layers[@]}")" '
 	function folder(path, parts) {
 		split(path, parts, "/")
@@ -36,6 +36,15 @@ grep -rnE --include='*.[ch]' --include='*.def' '^#\s*include "' --exclude-dir={b
 		for (i = 1; i <= rows; i++)
 			for (j = split(lines[i], names, " "); j; j--)
 				row[names[j]] = i
+	}
+	$3 ~ /^struct / {
+		if ($1 !~ /\.h$/)
+			next
+		split($3, words, " ")
+		if (words[2] in header)
+			refuse(header[words[2]] " defines struct " words[2] " too; rename one")
+		header[words[2]] = $1
+		next
 	}
 	{
 		from = folder($1)

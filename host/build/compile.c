@@ -175,7 +175,7 @@ static int gather(struct build *build, const char *result)
 }
 
 /* Also removes the links to the objects and the tree, which are about to go. */
-static int measure(const char *result, struct measurements *measurements)
+static int measure(const char *result, struct build_sizes *sizes)
 {
 	auto_strlist struct strlist paths = { 0 };
 	int err = list_tree(result, &paths);
@@ -187,11 +187,11 @@ static int measure(const char *result, struct measurements *measurements)
 		if (lstat(paths.items[i], &status) || S_ISLNK(status.st_mode))
 			unlink(paths.items[i]);
 		else if (streq(name, "/bzImage"))
-			measurements->image = (uint64_t)status.st_size;
+			sizes->image = (uint64_t)status.st_size;
 		else if (streq(name, "/vmlinux"))
-			measurements->text = code_size(paths.items[i]);
+			sizes->text = code_size(paths.items[i]);
 		else if (!fnmatch("*.ko?(.*)", basename(name), FNM_EXTMATCH))
-			measurements->modules += (uint64_t)status.st_size;
+			sizes->modules += (uint64_t)status.st_size;
 	}
 	return err;
 }
@@ -200,14 +200,14 @@ static int confirm_and_keep(struct build *build, const char *result, const char 
 {
 	auto_free char *kernel = xasprintf("%s/bzImage", result);
 	auto_free char *modules = xasprintf("%s/lib/modules", result);
-	struct measurements measurements = { .flags = flags };
-	int err = measure(result, &measurements);
+	struct build_sizes sizes = { .flags = flags };
+	int err = measure(result, &sizes);
 
 	if (!err)
-		err = isa_confirm(build, kernel, measurements.modules ? modules : NULL);
+		err = isa_confirm(build, kernel, sizes.modules ? modules : NULL);
 	if (err)
 		return err;
-	facts_describe(build, &measurements);
+	facts_describe(build, &sizes);
 	err = facts_save(build, result);
 	if (!err && build->source->lasting)
 		err = durable_flush(result);

@@ -33,7 +33,7 @@ static void add_shortened(struct record *record, const char *key, const char *te
 		    strlen(text) > LONGEST_TEXT ? "..." : "");
 }
 
-void facts_describe(struct build *build, const struct measurements *measurements)
+void facts_describe(struct build *build, const struct build_sizes *sizes)
 {
 	auto_free char *revision = source_revision(build->source, build->tree);
 	auto_free char *config = describe_config(build);
@@ -47,11 +47,11 @@ void facts_describe(struct build *build, const struct measurements *measurements
 	if (build->march)
 		record_addf(&record, "march", isa_is_native(build) ? "native (%s)" : "%s",
 			    build->march);
-	if (measurements) {
-		record_add_u64(&record, "text", measurements->text);
-		record_add_u64(&record, "image", measurements->image);
-		record_add_u64(&record, "modules", measurements->modules);
-		add_shortened(&record, "flags", measurements->flags);
+	if (sizes) {
+		record_add_u64(&record, "text", sizes->text);
+		record_add_u64(&record, "image", sizes->image);
+		record_add_u64(&record, "modules", sizes->modules);
+		add_shortened(&record, "flags", sizes->flags);
 	}
 	add_shortened(&record, "revision", revision);
 	add_shortened(&record, "config", config);

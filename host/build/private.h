@@ -69,8 +69,8 @@ int effect_check(struct build *build, const char *base);
  * What is kept about a build for the report: the record "build" and the remarks beside it.
  */
 
-/* The sizes are bytes. */
-struct measurements {
+/* In bytes, with the flags that gave them. */
+struct build_sizes {
 	const char *flags;
 	uint64_t text, image, modules;
 };
@@ -79,9 +79,9 @@ struct measurements {
 extern const char *const facts_texts[], *const facts_sizes[];
 
 /*
- * Puts the record first among the facts. Without measurements, it has what the config step knows.
+ * Puts the record first among the facts. Without sizes, it has what the config step knows.
  */
-void facts_describe(struct build *build, const struct measurements *measurements);
+void facts_describe(struct build *build, const struct build_sizes *sizes);
 int facts_save(const struct build *build, const char *folder);
 /* Takes the facts of a finished build, and that folder as the build's, if it holds a whole one. */
 bool facts_load(struct build *build, const char *folder);

@@ -4,7 +4,7 @@
 
 struct reading {
 	struct block_map *map;
-	struct block block;
+	struct basic_block block;
 	uint64_t base;
 };
 

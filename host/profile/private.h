@@ -9,7 +9,7 @@
  * The basic blocks of a vmlinux that was built for Propeller, from its .llvm_bb_addr_map.
  */
 
-struct block {
+struct basic_block {
 	uint64_t address;
 	uint32_t size;
 	uint32_t id;	   /* within its function; 0 is the entry */
@@ -18,7 +18,7 @@ struct block {
 };
 
 struct block_map {
-	ARRAY_OF(struct block) blocks; /* by address */
+	ARRAY_OF(struct basic_block) blocks; /* by address */
 	struct strlist names;
 };
 

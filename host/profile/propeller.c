@@ -21,7 +21,7 @@ static void count_blocks(const struct conversion *conversion, struct block_map *
 		size_t rank = array_rank(&map->blocks, conversion->vmlinux->text + edge->to);
 
 		for (; edge->kind == EDGE_RANGE && rank; rank--) {
-			struct block *block = &map->blocks.items[rank - 1];
+			struct basic_block *block = &map->blocks.items[rank - 1];
 
 			if (block->address < first && block->address + block->size <= first)
 				break;
@@ -56,7 +56,7 @@ static struct function *sum_functions(const struct block_map *map)
 	for (size_t i = 0; i < map->names.count; i++)
 		functions[i].name = map->names.items[i];
 	for (size_t i = 0; i < map->blocks.count; i++) {
-		const struct block *block = &map->blocks.items[i];
+		const struct basic_block *block = &map->blocks.items[i];
 		struct function *function = &functions[block->function];
 
 		if (!block->count)

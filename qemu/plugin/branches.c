@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static struct table branches, ranges;
+static struct hash_table branches, ranges;
 static uint64_t range_start, range_last, range_end;
 
 void branches_enter(uint64_t address, uint64_t last, uint32_t bytes)
@@ -26,7 +26,7 @@ void branches_break(void)
 	range_start = 0;
 }
 
-static void print_table(FILE *out, const char *kind, const struct table *table)
+static void print_table(FILE *out, const char *kind, const struct hash_table *table)
 {
 	for (const struct table_row *row = table->rows; row < table->rows + table->size; row++)
 		if (row->second)

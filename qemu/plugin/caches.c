@@ -48,17 +48,17 @@ void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses)
 	}
 }
 
-struct lines caches_lines(uint64_t address, uint32_t bytes)
+struct cache_lines caches_lines(uint64_t address, uint32_t bytes)
 {
 	const uint32_t first = (uint32_t)((address >> COUNT_LINE_BITS) % LINES);
 	const uint32_t last = (uint32_t)(((address + bytes - 1) >> COUNT_LINE_BITS) % LINES);
 
 	if (last - first > 1 || first / LINES_IN_PAGE != last / LINES_IN_PAGE)
-		return (struct lines){ NEVER_FETCHED, NEVER_FETCHED };
-	return (struct lines){ first, last };
+		return (struct cache_lines){ NEVER_FETCHED, NEVER_FETCHED };
+	return (struct cache_lines){ first, last };
 }
 
-bool caches_hit(struct lines lines)
+bool caches_hit(struct cache_lines lines)
 {
 	uint64_t *page = &page_times[lines.first / LINES_IN_PAGE];
 

@@ -43,7 +43,7 @@ static FILE *out;
 static struct block *newest;
 static const struct block *last_run = &(struct block){ 0 };
 static const struct block *jumping; /* the latest block, until its call or return is taken */
-static struct table strings;	    /* the blocks of string instructions, by their ends */
+static struct hash_table strings;   /* the blocks of string instructions, by their ends */
 static uint64_t *elements = &(uint64_t){ 0 }; /* that those have taken since the latest callback */
 static struct misses misses;
 static uint32_t tag = COUNT_BOOT_TAG;

@@ -7,7 +7,7 @@
 
 /* table.c: a hash table from two numbers to one. All zero is the empty one. */
 
-struct table {
+struct hash_table {
 	struct table_row {
 		uint64_t first, second; /* second is never 0 in a row that is used */
 		uint64_t value;
@@ -16,8 +16,8 @@ struct table {
 };
 
 /* Adds the row, with the value 0, if it is not there. The pointer holds until the next call. */
-uint64_t *table_at(struct table *table, uint64_t first, uint64_t second);
-void table_clear(struct table *table);
+uint64_t *table_at(struct hash_table *table, uint64_t first, uint64_t second);
+void table_clear(struct hash_table *table);
 /* Ends QEMU where there is no memory, since a count with holes would be wrong. */
 void *allocated(void *memory);
 
@@ -38,16 +38,16 @@ struct misses {
 };
 
 /* The cache lines of a block, in a form that caches_hit() needs no loop for. */
-struct lines {
+struct cache_lines {
 	uint32_t first, last;
 };
 
 void caches_fetch(uint64_t address, uint32_t bytes, struct misses *misses);
-struct lines caches_lines(uint64_t address, uint32_t bytes);
+struct cache_lines caches_lines(uint64_t address, uint32_t bytes);
 /*
  * A short cut to caches_fetch(), for most blocks that miss nothing. If false, it has done nothing.
  */
-bool caches_hit(struct lines lines);
+bool caches_hit(struct cache_lines lines);
 
 /* visits.c: the tree of call sites, and how often each block has run in each of its nodes. */
 
@@ -67,7 +67,7 @@ struct visit {
 	struct visit *next[2];
 	struct visit *sibling; /* in the same node */
 	uint64_t runs;
-	struct lines lines;
+	struct cache_lines lines;
 	uint32_t node;
 	uint32_t callee; /* if the block ends with a call, and has made it */
 };

@@ -11,7 +11,7 @@
 
 uint64_t current_node;
 
-static struct table stack_pages;
+static struct hash_table stack_pages;
 static uint64_t latest_slot;
 
 /* Kernel stacks are few and dense, so one lookup finds a whole page of slots. */

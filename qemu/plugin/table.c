@@ -14,7 +14,7 @@ void *allocated(void *memory)
 	return memory;
 }
 
-static struct table_row *find_row(const struct table *table, uint64_t first, uint64_t second)
+static struct table_row *find_row(const struct hash_table *table, uint64_t first, uint64_t second)
 {
 	size_t place = (first * GOLDEN_RATIO + second) * GOLDEN_RATIO >> 32;
 
@@ -26,9 +26,9 @@ static struct table_row *find_row(const struct table *table, uint64_t first, uin
 	}
 }
 
-static void grow(struct table *table)
+static void grow(struct hash_table *table)
 {
-	const struct table old = *table;
+	const struct hash_table old = *table;
 
 	table->size = old.size ? 2 * old.size : FIRST_SIZE;
 	table->rows = allocated(calloc(table->size, sizeof(*table->rows)));
@@ -38,7 +38,7 @@ static void grow(struct table *table)
 	free(old.rows);
 }
 
-uint64_t *table_at(struct table *table, uint64_t first, uint64_t second)
+uint64_t *table_at(struct hash_table *table, uint64_t first, uint64_t second)
 {
 	struct table_row *row;
 
@@ -52,8 +52,8 @@ uint64_t *table_at(struct table *table, uint64_t first, uint64_t second)
 	return &row->value;
 }
 
-void table_clear(struct table *table)
+void table_clear(struct hash_table *table)
 {
 	free(table->rows);
-	*table = (struct table){ 0 };
+	*table = (struct hash_table){ 0 };
 }

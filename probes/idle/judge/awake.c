@@ -43,7 +43,7 @@ static const struct {
 			      "Look for the driver or the option that starts them." },
 };
 
-void judge_awake(struct judge *judge)
+void judge_awake(struct idle_judge *judge)
 {
 	for (enum blocker_kind kind = 0; kind < BLOCKER_KINDS; kind++) {
 		const struct strlist *names = &judge->setup->blockers[kind];

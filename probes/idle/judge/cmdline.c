@@ -4,7 +4,7 @@
 #define MOST_STATES 9 /* besides POLL */
 #define MOST_ACPI_STATES 3
 
-static struct idle_finding *blame(struct judge *judge, enum probe_severity severity,
+static struct idle_finding *blame(struct idle_judge *judge, enum probe_severity severity,
 				  enum idle_parameter parameter, const char *effect)
 {
 	const char *value = judge->setup->cmdline.values[parameter];
@@ -17,7 +17,7 @@ static struct idle_finding *blame(struct judge *judge, enum probe_severity sever
 	return finding;
 }
 
-static void advise(const struct judge *judge, struct idle_finding *finding)
+static void advise(const struct idle_judge *judge, struct idle_finding *finding)
 {
 	const struct idle_state *deepest = setup_deepest(judge->setup);
 
@@ -27,13 +27,13 @@ static void advise(const struct judge *judge, struct idle_finding *finding)
 	say(finding, ". Take it off the kernel's command line.");
 }
 
-static void limit(struct judge *judge, enum idle_parameter parameter, bool leaves_deep_state,
+static void limit(struct idle_judge *judge, enum idle_parameter parameter, bool leaves_deep_state,
 		  const char *effect)
 {
 	advise(judge, blame(judge, limit_severity(judge, leaves_deep_state), parameter, effect));
 }
 
-static void harmless(struct judge *judge, enum idle_parameter parameter, const char *why)
+static void harmless(struct idle_judge *judge, enum idle_parameter parameter, const char *why)
 {
 	say(blame(judge, SEVERITY_NOTE, parameter, "has no effect here"), ": %s.", why);
 }
@@ -45,14 +45,14 @@ static bool may_have_deep_state(const struct idle_setup *setup)
 	       (!setup->state_count && !streq(setup->driver, "none"));
 }
 
-static void displace_driver(struct judge *judge, enum idle_parameter parameter,
+static void displace_driver(struct idle_judge *judge, enum idle_parameter parameter,
 			    bool leaves_deep_state, const char *effect)
 {
 	judge->driver_explained = true;
 	limit(judge, parameter, leaves_deep_state, effect);
 }
 
-static void judge_switches(struct judge *judge)
+static void judge_switches(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	const struct idle_cmdline *cmdline = &setup->cmdline;
@@ -100,7 +100,7 @@ static bool cuts_table(const struct idle_setup *setup, long most)
 	return !offered || hint_depth(last->hint) < offered;
 }
 
-static void judge_intel_idle(struct judge *judge)
+static void judge_intel_idle(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	long most = parameter_number(&setup->cmdline, PARAMETER_MAX_CSTATE);
@@ -123,7 +123,7 @@ static void judge_intel_idle(struct judge *judge)
 	}
 }
 
-static void judge_acpi_idle(struct judge *judge)
+static void judge_acpi_idle(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	long most = parameter_number(&setup->cmdline, PARAMETER_ACPI_MAX_CSTATE);
@@ -144,7 +144,7 @@ static void judge_acpi_idle(struct judge *judge)
 		harmless(judge, PARAMETER_ACPI_MAX_CSTATE, "the firmware lists no further state");
 }
 
-static void judge_states_off(struct judge *judge)
+static void judge_states_off(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	struct idle_finding *finding = NULL;
@@ -171,7 +171,7 @@ static void judge_states_off(struct judge *judge)
 	}
 }
 
-void judge_cmdline(struct judge *judge)
+void judge_cmdline(struct idle_judge *judge)
 {
 	judge_switches(judge);
 	judge_intel_idle(judge);

@@ -20,7 +20,7 @@ const char *idle_parse_share(const char *text, double *share)
 }
 
 /* Starts the message with what was demanded. */
-static struct idle_finding *miss(struct judge *judge, bool known, const char *what)
+static struct idle_finding *miss(struct idle_judge *judge, bool known, const char *what)
 {
 	struct idle_finding *finding =
 		judge_find(judge, known ? SEVERITY_FAIL : SEVERITY_WARN,
@@ -36,7 +36,7 @@ static void say_unmeasured(struct idle_finding *finding)
 	say_headline(finding, "a demand could not be measured");
 }
 
-static void demand_name(struct judge *judge, const char *what, const char *wanted,
+static void demand_name(struct idle_judge *judge, const char *what, const char *wanted,
 			const char *actual)
 {
 	bool known = actual && actual[0];
@@ -46,7 +46,7 @@ static void demand_name(struct judge *judge, const char *what, const char *wante
 		    known ? actual : "not known");
 }
 
-static void demand_share(struct judge *judge, const char *what, double least, double actual)
+static void demand_share(struct idle_judge *judge, const char *what, double least, double actual)
 {
 	struct idle_finding *finding;
 
@@ -63,7 +63,7 @@ static void demand_share(struct judge *judge, const char *what, double least, do
 		     what, 100 * actual, 100 * least);
 }
 
-void judge_demands(struct judge *judge, const struct idle_demands *demands)
+void judge_demands(struct idle_judge *judge, const struct idle_demands *demands)
 {
 	const struct idle_study *study = judge->study;
 	const char *table = table_name(judge->setup->table);

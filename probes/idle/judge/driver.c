@@ -40,7 +40,7 @@ static void say_table(struct idle_finding *finding, const struct idle_setup *set
 		    " Add /proc/cpuinfo to the capture to learn which release has a table.");
 }
 
-static void say_why_not_intel_idle(struct idle_finding *finding, const struct judge *judge)
+static void say_why_not_intel_idle(struct idle_finding *finding, const struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 
@@ -64,7 +64,7 @@ static void say_why_not_intel_idle(struct idle_finding *finding, const struct ju
 	}
 }
 
-static void judge_no_driver(struct judge *judge)
+static void judge_no_driver(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	enum probe_severity severity = setup->intel ? SEVERITY_FAIL : SEVERITY_WARN;
@@ -88,7 +88,7 @@ static void judge_no_driver(struct judge *judge)
 		say_why_not_intel_idle(finding, judge);
 }
 
-static void judge_other_driver(struct judge *judge)
+static void judge_other_driver(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	bool expected = beyond_judging(setup) || !setup->intel;
@@ -113,7 +113,7 @@ static void judge_other_driver(struct judge *judge)
 }
 
 /* Returns whether it is shallower. A state that is only disabled counts: the table has it. */
-static bool say_depth(struct idle_finding *finding, const struct judge *judge)
+static bool say_depth(struct idle_finding *finding, const struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	const struct idle_state *last = &setup->states[setup->state_count - 1];
@@ -152,7 +152,7 @@ static bool say_depth(struct idle_finding *finding, const struct judge *judge)
 	return true;
 }
 
-static void judge_fallback(struct judge *judge)
+static void judge_fallback(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	struct idle_finding *finding =
@@ -172,7 +172,7 @@ static void judge_fallback(struct judge *judge)
 		say_table(finding, setup);
 }
 
-void judge_driver(struct judge *judge)
+void judge_driver(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 

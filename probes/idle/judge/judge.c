@@ -29,8 +29,8 @@ void say_headline(struct idle_finding *finding, const char *format, ...)
 	va_end(arguments);
 }
 
-struct idle_finding *judge_find(struct judge *judge, enum probe_severity severity, const char *id,
-				const char *format, ...)
+struct idle_finding *judge_find(struct idle_judge *judge, enum probe_severity severity,
+				const char *id, const char *format, ...)
 {
 	struct idle_study *study = judge->study;
 	struct idle_finding *finding;
@@ -60,7 +60,7 @@ bool beyond_judging(const struct idle_setup *setup)
 	return setup->hypervisor || setup->foreign;
 }
 
-enum probe_severity limit_severity(struct judge *judge, bool leaves_deep_state)
+enum probe_severity limit_severity(struct idle_judge *judge, bool leaves_deep_state)
 {
 	leaves_deep_state |= judge->setup->may_be_cut && !judge->driver_explained;
 	judge->limited = true;
@@ -90,7 +90,7 @@ static enum idle_verdict worse(enum idle_verdict a, enum idle_verdict b)
 
 void study_judge(struct idle_study *study, const struct idle_demands *demands)
 {
-	struct judge judge = { .study = study, .setup = &study->setup };
+	struct idle_judge judge = { .study = study, .setup = &study->setup };
 
 	study->finding_count = 0;
 	study->core_verdict = study->setup.table != TABLE_NONE && setup_deepest(&study->setup)

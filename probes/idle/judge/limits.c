@@ -24,7 +24,7 @@ static bool has_deeper_enabled(const struct idle_setup *setup, const struct idle
 	return false;
 }
 
-static void judge_by_user(struct judge *judge)
+static void judge_by_user(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	struct idle_finding *finding = NULL;
@@ -58,7 +58,7 @@ static void judge_by_user(struct judge *judge)
 }
 
 /* intel_idle disables on servers the states that the firmware's _CST leaves out. */
-static void judge_by_driver(struct judge *judge)
+static void judge_by_driver(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 
@@ -79,7 +79,7 @@ static void judge_by_driver(struct judge *judge)
 	}
 }
 
-void judge_disabled_states(struct judge *judge)
+void judge_disabled_states(struct idle_judge *judge)
 {
 	judge_by_user(judge);
 	judge_by_driver(judge);
@@ -122,7 +122,7 @@ static void say_ruled_out(struct idle_finding *finding, const struct idle_setup 
 	}
 }
 
-static void judge_cpu_latencies(struct judge *judge)
+static void judge_cpu_latencies(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	auto_cpu_list struct cpu_list cpus = { 0 };
@@ -150,7 +150,7 @@ static void judge_cpu_latencies(struct judge *judge)
 	say(finding, ". Write 0 to " SYSFS_CPU "/cpu*/power/pm_qos_resume_latency_us.");
 }
 
-void judge_latency(struct judge *judge)
+void judge_latency(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	int64_t limit = setup->latency_limit;

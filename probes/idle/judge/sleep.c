@@ -9,7 +9,7 @@
 #define NAMED_DEVICES 4
 
 /* A failure only where the kernel is to blame: not other programs, nor a limit that was set. */
-static enum probe_severity measured_severity(const struct judge *judge)
+static enum probe_severity measured_severity(const struct idle_judge *judge)
 {
 	return judge->study->in_sweep && !judge->limited ? SEVERITY_FAIL : SEVERITY_WARN;
 }
@@ -26,7 +26,7 @@ static void say_wakeups(struct idle_finding *finding, const struct idle_window *
 		    top->name, top->count / window->seconds);
 }
 
-static void judge_hidden_states(struct judge *judge)
+static void judge_hidden_states(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	int usual = hint_depth(setup->family->deepest_hint);
@@ -63,7 +63,7 @@ static void say_only_state(struct idle_finding *finding, const struct idle_setup
 		    deep->name);
 }
 
-static void judge_group(struct judge *judge, enum core_kind kind)
+static void judge_group(struct idle_judge *judge, enum core_kind kind)
 {
 	static const char *const names[CORE_KINDS] = { "cores", "P-cores", "E-cores" };
 	struct idle_study *study = judge->study;
@@ -119,7 +119,7 @@ static void judge_group(struct judge *judge, enum core_kind kind)
 	}
 }
 
-void judge_cores(struct judge *judge)
+void judge_cores(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 
@@ -144,7 +144,7 @@ void judge_cores(struct judge *judge)
 /*
  * One finding, for the strictest: the firmware sets all packages alike. Returns if it is shallow.
  */
-static bool judge_package_limit(struct judge *judge)
+static bool judge_package_limit(struct idle_judge *judge)
 {
 	const struct idle_setup *setup = judge->setup;
 	const struct idle_package *least = NULL;
@@ -258,7 +258,7 @@ static void say_suspects(struct idle_finding *finding, const struct idle_study *
 		    "management.");
 }
 
-static void judge_reach(struct judge *judge)
+static void judge_reach(struct idle_judge *judge)
 {
 	struct idle_study *study = judge->study;
 	const struct idle_window *window = &study->window;
@@ -282,7 +282,7 @@ static void judge_reach(struct judge *judge)
 	say_suspects(finding, study);
 }
 
-void judge_packages(struct judge *judge)
+void judge_packages(struct idle_judge *judge)
 {
 	struct idle_study *study = judge->study;
 	const struct idle_setup *setup = judge->setup;

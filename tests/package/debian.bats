@@ -13,6 +13,11 @@ setup() {
 	lintian --fail-on error,warning "$deb"
 }
 
+@test "the package has the changelog under the name that the pages link to" {
+	dpkg -x "$deb" root
+	cmp "$TOP/CHANGELOG.md" "$(find root/usr/share/doc -name CHANGELOG.md)"
+}
+
 @test "installed from the package, it runs a sweep as an ordinary user" {
 	cp "$deb" given
 	in_debian "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" user apt <<-'EOF'

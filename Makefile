@@ -47,6 +47,10 @@ $(B)/objects/%.o: %.c | prerequisites
 	@echo "  CC      $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# The compiler's lists of dependencies miss the files that EMBED_TEXT gives to the assembler.
+$(foreach pair,$(shell grep ^EMBED_TEXT $(HOST_SOURCES) | sed 's/\.c:.*"\(.*\)".*/.o:\1/'),\
+	$(eval $(B)/objects/$(pair)))
+
 $(B)/bootvet: $(patsubst %.c,$(B)/objects/%.o,$(call sources,cli)) $(HOST_OBJECTS)
 	@echo "  LINK    $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)

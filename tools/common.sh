@@ -138,6 +138,11 @@ series_pattern() {
 	[ "$1" = newest ] && echo '[0-9]+\.[0-9]+' || echo "${1//./\\.}"
 }
 
+# has_sum FILE SHA256
+has_sum() {
+	[ "$(sha256sum <"$1")" = "$2  -" ]
+}
+
 # release_archive PACKAGE: prints the path of the archive that sources.list names, fetched once.
 release_archive() (
 	read -r _ sum address < <(grep "^$1 " "$top/tools/sources.list")
@@ -147,9 +152,10 @@ release_archive() (
 		say "Fetching $address"
 		curl -fsSL --create-dirs -o "$file.part" "$address" ||
 			die "can't fetch it; download it elsewhere, and put it at $file"
+		has_sum "$file.part" "$sum" || die "the download is not the release, by its checksum; try again"
 		mv "$file.part" "$file"
 	fi
-	[ "$(sha256sum <"$file")" = "$sum  -" ] ||
+	has_sum "$file" "$sum" ||
 		die "$file is not the release at $address, by its checksum; delete it, and try again"
 	echo "$file"
 )

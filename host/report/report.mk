@@ -1,5 +1,3 @@
-$(B)/objects/host/report/formats/html.o: host/report/charts/report.css
-
 # The report's tests read serial logs that these two make.
 REPORT_TOOLS := $(B)/tests/simulate-sweep $(B)/tests/frame-records
 TEST_PROGRAMS += $(REPORT_TOOLS)

@@ -31,6 +31,13 @@ zsh_makes() {
 	timeout 120 zsh -f "$TOP/tests/package/complete.zsh" "$ROOT/opt/x/share/zsh/site-functions" "$1"
 }
 
+@test "a change to a file that is embedded in the command compiles its source again" {
+	for pair in walkers/grub/walk.cfg:grub-script.c walkers/grub/menu.cfg:grub-text.c \
+		qemu/matrix.txt:qemu/matrix.c host/report/charts/report.css:formats/html.c; do
+		holds "$(make_in_top -n -W "${pair%:*}" all)" "${pair#*:}"
+	done
+}
+
 @test "all goes below DESTDIR and PREFIX, and anyone may read it" {
 	same '' "$(find "$ROOT" -type f ! -path "$ROOT/opt/x/*")"
 	same '' "$(find "$ROOT/opt/x" ! -perm -444)"
@@ -167,4 +174,12 @@ stand_in() {
 	run -2 tools/fetch-source.sh thing wrong
 	holds "$output" 'by its checksum'
 	[ ! -e wrong ]
+
+	# A damaged download does not keep the next one from being fetched.
+	mv cache/sources/thing-1.tar thing-1.tar
+	run -2 tools/fetch-source.sh thing wrong
+	holds "$output" 'the download is not the release'
+	truncate -s -1 thing-1.tar
+	tools/fetch-source.sh thing fetched
+	same text "$(<fetched/file)"
 }

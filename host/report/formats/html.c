@@ -7,11 +7,7 @@
 /* With more rows of charts than this, a metric's charts are folded until they are asked for. */
 #define MAX_OPEN_ROWS 60
 
-__asm__(".pushsection .rodata\n"
-	"report_css: .incbin \"host/report/charts/report.css\"\n"
-	".byte 0\n"
-	".popsection");
-extern const char report_css[] __attribute__((visibility("hidden")));
+EMBED_TEXT(report_css, "host/report/charts/report.css");
 
 static void put_head(FILE *out, const struct report *report)
 {

@@ -23,6 +23,17 @@ enum channel {
 
 #define auto_json CLEANUP(json_decrefp)
 
+/*
+ * With a thread for each emulated CPU, one CPU can go on running code that another has patched, as
+ * kernels and JVMs do. QEMU 7.2, 10.0 and 11.1 all show that, so the CPUs take turns.
+ */
+static const char *accelerator(const struct vm_options *options)
+{
+	if (options->kvm)
+		return "kvm";
+	return options->cpus > 1 ? "tcg,thread=single" : "tcg";
+}
+
 __attribute__((noreturn)) static void become_qemu(const struct vm_options *options,
 						  const int ends[CHANNELS], pid_t parent)
 {
@@ -44,8 +55,8 @@ __attribute__((noreturn)) static void become_qemu(const struct vm_options *optio
 		 " -S -no-reboot -nodefaults -no-user-config -display none -machine q35"
 		 " -accel %s -m %u -smp %u -chardev socket,id=serial,fd=%d -serial chardev:serial"
 		 " -chardev socket,id=monitor,fd=%d -qmp chardev:monitor -cpu",
-		 options->kvm ? "kvm" : "tcg", options->memory_mib, options->cpus,
-		 dup(ends[SERIAL]), dup(ends[MONITOR]));
+		 accelerator(options), options->memory_mib, options->cpus, dup(ends[SERIAL]),
+		 dup(ends[MONITOR]));
 	err = strlist_split(&argv, fixed, " ");
 	if (!err)
 		err = strlist_add(&argv, options->cpu);

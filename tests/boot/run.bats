@@ -212,3 +212,17 @@ END
 	run -0 --separate-stderr bootvet run s.ini -o out --cpu Opteron_G5 --accel tcg --json
 	same ok "$(statuses <<<"$output")"
 }
+
+@test "with several emulated CPUs, each runs the code that another has just patched" {
+	cc -O1 -o patch-code "$TOP/tests/payload/patch-code.c"
+	write_sweep s.ini loads=patch <<'END'
+[variant generic]
+kernel = generic/bzImage
+[load patch]
+files = patch-code
+command = ./patch-code
+END
+	run -0 bootvet run s.ini -o out --accel tcg --measure time --cpus 2
+	grep -aq ' cpu .* cpus=2 ' out/console.log
+	grep -aq ' done name=patch result=ok ' out/console.log
+}

@@ -39,8 +39,8 @@ boot_alone() {
 	local firmware=()
 	[ "$2" = bios ] || firmware=(-drive "if=pflash,format=raw,readonly=on,file=$(ovmf CODE)"
 		-drive "if=pflash,format=raw,snapshot=on,file=$(ovmf VARS)")
-	timeout 600 qemu-system-x86_64 -machine q35 -accel tcg -cpu Nehalem -m 512 -nodefaults \
-		-display none -serial "file:$1" "${firmware[@]}" "${@:3}" </dev/null
+	timeout 600 qemu-system-x86_64 -machine q35 -accel tcg,thread=single -cpu Nehalem -m 512 \
+		-nodefaults -display none -serial "file:$1" "${firmware[@]}" "${@:3}" </dev/null
 }
 
 # wait_for FILE PATTERN [TIMES]

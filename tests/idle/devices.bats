@@ -18,8 +18,8 @@ load ../common
 	bootvet pack s.ini -o disk.img
 	# Without a driver a virtual machine is not measured, so its firmware gets an idle state.
 	iasl -p halt "$TOP/tests/idle/halt.asl"
-	timeout 900 qemu-system-x86_64 -machine q35,accel=tcg -smp 2 -m 1024 -display none -nic none \
-		-serial file:console.log -acpitable file=halt.aml -device qemu-xhci \
+	timeout 900 qemu-system-x86_64 -machine q35 -accel tcg,thread=single -smp 2 -m 1024 -display none \
+		-nic none -serial file:console.log -acpitable file=halt.aml -device qemu-xhci \
 		-drive if=none,id=store,format=raw,file=disk.img -device usb-storage,drive=store
 	grep -aE ' idle driver=acpi_idle .* verdict=unknown .* runtime_pm=[1-9].* blanked=1 ' console.log
 	bootvet report disk.img --json >report.json

@@ -2,7 +2,7 @@
 # usage: run.sh [RECIPE...]
 #
 # Runs the recipes, or all, once in one sweep on Debian's kernel. Each must give a speed above 0.
-# CPUS is the guest's number of CPUs. Give 1 unless two of the host's cores are free.
+# CPUS is the guest's number of CPUs.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 . "$(dirname "$0")/../../tools/common.sh"

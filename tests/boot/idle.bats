@@ -66,6 +66,7 @@ at_least() { awk -v least="$1" -v value="$2" 'BEGIN { exit !(value != "" && valu
 	holds "$(field 1 'finding id=acpi-fallback' message)" 'not+shallower'
 	# A finding of severity warn fails nothing.
 	only_bochs_fails
+	same 1 "$(grep -c '<failure' <<<"$output")"
 }
 
 @test "a virtual machine fails no sweep and waits for no window, unless a driver is demanded" {

@@ -212,14 +212,9 @@ fill_esp() {
 	kit_for encrypted cryptsetup-bin/sbin/cryptsetup libpopt0/usr/lib/*/libpopt.so.0
 	machine direct
 	ended encrypt 0
-	mkfifo monitor.in
-	: >monitor.out
-	machine uefi -monitor pipe:monitor 3>&- &
+	start_machine uefi
 	for asked in 1 2; do
-		until [ "$(grep -ac 'Enter passphrase' console.log)" -ge $asked ]; do
-			kill -0 $!
-			sleep 1
-		done
+		await_console "(Enter passphrase.*){$asked}"
 		printf 'sendkey %s\n' p w ret >monitor.in
 	done
 	wait $!

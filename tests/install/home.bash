@@ -121,6 +121,22 @@ machine() {
 	debugfs -R 'rdump /out .' kit.img >/dev/null 2>&1
 }
 
+# The same in the background, taking commands for QEMU's monitor from monitor.in.
+start_machine() {
+	rm -f monitor.in
+	mkfifo monitor.in
+	: >monitor.out
+	machine "$@" -monitor pipe:monitor 3>&- &
+}
+
+# await_console PATTERN: the pattern may span lines. Fails if that machine stops first.
+await_console() {
+	until tr -d '\0' 2>/dev/null <console.log | tr '\r\n' '  ' | grep -aqE "$1"; do
+		kill -0 $!
+		sleep 0.2
+	done
+}
+
 set_up_layout() {
 	local as_root=()
 	[ "$EUID" -eq 0 ] || as_root=(fakeroot)

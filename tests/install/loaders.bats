@@ -43,13 +43,8 @@ stop_at_slot_2() {
 	EOF
 	add_bootvet_to_kit
 	make_kit "$HERE/guest/stop.sh" ./*.ini
-	mkfifo monitor.in
-	: >monitor.out
-	machine uefi -monitor pipe:monitor 3>&- &
-	until grep -aqs 'slot 2 of 3 \((good) \)\?is next' console.log; do
-		kill -0 $!
-		sleep 0.2
-	done
+	start_machine uefi
+	await_console 'slot 2 of 3 (\(good\) )?is next'
 	echo 'sendkey esc' >monitor.in
 	for key; do
 		wait_for console.log 'bootvet: stop the sweep'

@@ -21,14 +21,8 @@ rounds_kit() {
 
 # cut_power_at FIRMWARE PATTERN: runs the machine until its console has shown that.
 cut_power_at() {
-	rm -f monitor.in
-	mkfifo monitor.in
-	: >monitor.out
-	machine "$1" "${PLAIN_CPU[@]}" -monitor pipe:monitor 3>&- &
-	until tr -d '\0' 2>/dev/null <console.log | tr '\r\n' '  ' | grep -aqE "$2"; do
-		kill -0 $!
-		sleep 0.2
-	done
+	start_machine "$1" "${PLAIN_CPU[@]}"
+	await_console "$2"
 	echo quit >monitor.in
 	wait $!
 }

@@ -2,7 +2,8 @@
 # usage: layers.sh [FOLDER]
 #
 # Fails on an include that goes against the layers of docs/architecture.md, or that reaches past
-# another folder's public header, and on two headers that define a struct of one name. Tests are free.
+# another folder's public header, and on two headers that define a struct of one name. Tests are
+# exempt from these rules.
 set -euo pipefail
 cd "${1:-$(dirname "$0")/..}"
 

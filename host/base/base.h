@@ -197,6 +197,8 @@ NEVER_NULL char *xstrdup(const char *text);
 NEVER_NULL char *xasprintf(const char *format, ...) PRINTF(1, 2);
 /* Adds to the end of *text, which may be NULL. */
 void xappend(char **text, const char *format, ...) PRINTF(2, 3);
+/* Returns the data with more at its end, and after that a zero byte that *size does not count. */
+NEVER_NULL void *xappend_bytes(void *data, size_t *size, const void *more, size_t count);
 /* A stream that fills *text, as open_memstream() does. */
 NEVER_NULL FILE *xmemstream(char **text, size_t *size);
 

@@ -50,6 +50,16 @@ char *xasprintf(const char *format, ...)
 	return text;
 }
 
+void *xappend_bytes(void *data, size_t *size, const void *more, size_t count)
+{
+	char *bytes = xreallocarray(data, *size + count + 1, 1);
+
+	memcpy(bytes + *size, more, count);
+	*size += count;
+	bytes[*size] = '\0';
+	return bytes;
+}
+
 void xappend(char **text, const char *format, ...)
 {
 	size_t length = *text ? strlen(*text) : 0;
@@ -59,8 +69,7 @@ void xappend(char **text, const char *format, ...)
 	va_start(arguments, format);
 	more = format_text(format, arguments);
 	va_end(arguments);
-	*text = xreallocarray(*text, length + strlen(more) + 1, 1);
-	memcpy(*text + length, more, strlen(more) + 1);
+	*text = xappend_bytes(*text, &length, more, strlen(more));
 }
 
 FILE *xmemstream(char **text, size_t *size)

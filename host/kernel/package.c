@@ -164,12 +164,8 @@ static int read_entry(struct package *package, struct blob *blob)
 	       ARCHIVE_OK) {
 		if (check_growth(package))
 			return failure();
-		if (!blob || !size)
-			continue;
-		blob->data = xreallocarray(blob->data, blob->size + size + 1, 1);
-		memcpy(blob->data + blob->size, block, size);
-		blob->size += size;
-		blob->data[blob->size] = '\0';
+		if (blob && size)
+			blob->data = xappend_bytes(blob->data, &blob->size, block, size);
 	}
 	return result == ARCHIVE_EOF ? check_growth(package) : damaged(package);
 }

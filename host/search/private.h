@@ -60,8 +60,6 @@ struct rounds {
 	bool counts;	      /* after rounds_check_measure() */
 };
 
-#define auto_rounds CLEANUP(rounds_close)
-
 static inline bool in_qemu(const struct rounds *rounds)
 {
 	return rounds->asked->place == ROUNDS_IN_QEMU;

@@ -338,7 +338,7 @@ struct volume {
 	char *type;
 	char *uuid; /* NULL unless it lies on a partition */
 	struct partition partition;
-	uint64_t free_bytes, cluster;
+	uint64_t free_bytes;
 	bool read_only;
 	bool encrypted; /* dm-crypt lies somewhere below it */
 };

@@ -62,7 +62,6 @@ int volume_open(const char *folder, struct volume *volume)
 					   strlen(without_bare_slash(mnt_fs_get_target(mount))));
 	volume->type = xstrdup(mnt_fs_get_fstype(mount));
 	volume->free_bytes = space.f_bavail * space.f_frsize;
-	volume->cluster = space.f_frsize;
 	volume->read_only = space.f_flag & ST_RDONLY;
 	volume->encrypted = is_encrypted(mount);
 	if (status.st_dev == mnt_fs_get_devno(mount) &&

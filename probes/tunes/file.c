@@ -149,14 +149,22 @@ static struct tune tune_of_key(const struct tune *tune, const char *key, char pa
 	return (struct tune){ .places = { { .pattern = path } } };
 }
 
-static void apply_named(const struct tune *tune, const char *key, const char *wanted,
-			struct tune_result *result)
+/* The same, with the file system that holds the file mounted. */
+static struct tune reach_key(const struct tune *tune, const char *key, char path[PATH_MAX])
 {
-	char path[PATH_MAX];
 	struct tune named = tune_of_key(tune, key, path);
 
 	if (starts_with(path, "/sys/kernel/debug/"))
 		need_debugfs();
+	return named;
+}
+
+static void apply_named(const struct tune *tune, const char *key, const char *wanted,
+			struct tune_result *result)
+{
+	char path[PATH_MAX];
+	struct tune named = reach_key(tune, key, path);
+
 	apply_file(&named, key, wanted, result);
 }
 
@@ -164,10 +172,8 @@ static void verify_named(const struct tune *tune, const char *key, const char *w
 			 struct tune_result *result)
 {
 	char path[PATH_MAX];
-	struct tune named = tune_of_key(tune, key, path);
+	struct tune named = reach_key(tune, key, path);
 
-	if (starts_with(path, "/sys/kernel/debug/"))
-		need_debugfs();
 	verify_file(&named, key, wanted, result);
 }
 

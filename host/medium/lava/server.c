@@ -30,10 +30,7 @@ static size_t take_bytes(char *bytes, size_t one, size_t count, void *data)
 	(void)one;
 	if (body->size + count > MOST_BYTES)
 		return 0;
-	body->text = xreallocarray(body->text, body->size + count + 1, 1);
-	memcpy(body->text + body->size, bytes, count);
-	body->size += count;
-	body->text[body->size] = '\0';
+	body->text = xappend_bytes(body->text, &body->size, bytes, count);
 	return count;
 }
 

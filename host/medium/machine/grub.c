@@ -207,14 +207,13 @@ static int grub_stage(const struct setup *setup)
 static int grub_arm(const struct setup *setup)
 {
 	auto_free char *block = grub_hook_block(&setup->boot), *text = NULL;
-	size_t size = 0, length = strlen(block);
+	size_t size = 0;
 	int err = read_custom(setup->ledger.hook, &text, &size);
 
 	if (err)
 		return fail("can't read %s: %s", setup->ledger.hook, strerror(-err));
-	text = xreallocarray(text, size + length + 1, 1);
-	memcpy(text + size, block, length + 1);
-	return durable_put(setup->ledger.hook, text, size + length);
+	text = xappend_bytes(text, &size, block, strlen(block));
+	return durable_put(setup->ledger.hook, text, size);
 }
 
 static void grub_read_state(const struct ledger *ledger, struct hook_state *state)

@@ -142,6 +142,14 @@ int build_fail(struct build *build, const char *format, ...)
 	return fail("variant %s: %s", build->variant->name, text);
 }
 
+void layer_free(struct layer *layer)
+{
+	free(layer->name);
+	free(layer->lowers_security);
+	strlist_free(&layer->options);
+	strlist_free(&layer->fallbacks);
+}
+
 void build_free(struct build *build)
 {
 	struct strlist *lists[] = { &build->arguments,	 &build->cflags,  &build->files,
@@ -155,12 +163,8 @@ void build_free(struct build *build)
 		strlist_free(lists[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		free(texts[i]);
-	for (size_t i = 0; i < build->layer_count; i++) {
-		free(build->layers[i].name);
-		free(build->layers[i].lowers_security);
-		strlist_free(&build->layers[i].options);
-		strlist_free(&build->layers[i].fallbacks);
-	}
+	for (size_t i = 0; i < build->layer_count; i++)
+		layer_free(&build->layers[i]);
 	free(build->layers);
 	kconfig_free(build->kconfig);
 	toolchain_free(&build->toolchain);

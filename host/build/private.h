@@ -101,6 +101,7 @@ void option_append(char **config, const char *option);
 
 /* Reads a file in folder, or else the shipped fragment of that name, into a layer. */
 int fragment_read(const char *word, const char *folder, struct layer *layer);
+void layer_free(struct layer *layer);
 
 /*
  * An ingredient is a key of the sweep file that changes how a kernel is built. It is a row with

@@ -52,7 +52,6 @@ enum exit_status fuzz_one(struct bytes input)
 	for (size_t i = 0; i < layer.options.count; i++)
 		check_option(layer.options.items[i], kconfig, config);
 	kconfig_free(kconfig);
-	strlist_free(&layer.options);
-	free(layer.lowers_security);
+	layer_free(&layer);
 	return err ? EXIT_ERROR : EXIT_WELL;
 }

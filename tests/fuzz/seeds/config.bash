@@ -3,6 +3,7 @@
 
 cat >reasons <<-'EOF'
 	# Lowers-Security: no guards
+	# first-of: CONFIG_GONE=n CONFIG_NAME="x y"
 	CONFIG_DEEP=y
 	# CONFIG_CHOSEN is not set
 	hidden = Y # remark

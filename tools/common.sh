@@ -154,8 +154,8 @@ release_archive() (
 			die "can't fetch it; download it elsewhere, and put it at $file"
 		has_sum "$file.part" "$sum" || die "the download is not the release, by its checksum; try again"
 		mv "$file.part" "$file"
-	fi
-	has_sum "$file" "$sum" ||
+	elif ! has_sum "$file" "$sum"; then
 		die "$file is not the release at $address, by its checksum; delete it, and try again"
+	fi
 	echo "$file"
 )

@@ -46,6 +46,13 @@ unify() {
 	objcopy "${options[@]}" "$1" "$2"
 }
 
+# new_repository FOLDER: without the maintenance that git starts after a commit, which would go on
+# changing the folder in the background.
+new_repository() {
+	git -C "$1" init -q -b main
+	git -C "$1" config maintenance.auto false
+}
+
 need_data() {
 	[ -d "$DATA" ] || skip "the data from real machines is absent; set BOOTVET_DATA"
 }

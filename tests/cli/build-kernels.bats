@@ -121,7 +121,7 @@ load ../build/common
 
 @test "a source may be a tarball, or any commit of a repository" {
 	tar -cJf linux-1.tar.xz linux
-	git -C linux init -q
+	new_repository linux
 	git -C linux add .
 	git -C linux commit -qm one
 	git -C linux tag v1
@@ -143,7 +143,7 @@ load ../build/common
 }
 
 @test "what git writes to stderr is neither a commit nor a change" {
-	git -C linux init -q
+	new_repository linux
 	git -C linux add .
 	git -C linux commit -qm one
 	program git "$(command -v git) \"\$@\" || exit" 'echo "warning: noise" >&2'

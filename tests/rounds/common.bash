@@ -2,7 +2,7 @@
 # Histories for the tree in "linux": `load ../rounds/common`.
 
 start_history() {
-	git -C linux init -q -b main
+	new_repository linux
 	commit first
 }
 

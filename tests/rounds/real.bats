@@ -30,9 +30,8 @@ setup_file() {
 		--exclude={'*.dts*','*.rst','*.yaml','*.json','*/tools/testing'}
 	sed -i '/^SYSCALL_DEFINE0(getppid)/,/^$/s|^$|/* planted */|' linux/kernel/sys.c
 	rm linux/.gitignore
-	git -C linux init -q -b main
+	new_repository linux
 	git -C linux -c core.compression=0 add -Af
-	git -C linux config gc.auto 0
 	commit first
 	commits a 14
 	git -C linux checkout -q -b side

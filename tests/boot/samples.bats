@@ -8,11 +8,11 @@ load sweep
 	enter "$BATS_TEST_TMPDIR"
 	write_sweep s.ini 'loads=open reads' samples=on <<'END'
 [load reads]
-command = grep -q x.random /proc/cmdline && f=urandom || f=zero; dd if=/dev/$f of=/dev/null bs=1M count=20
-[variant zeros]
+command = grep -q x.random /proc/cmdline && f=urandom || f=null; dd if=/dev/$f of=/dev/null bs=1M count=20
+[variant nothing]
 kernel = generic/bzImage
 [variant random]
-from = zeros
+from = nothing
 cmdline = x.random
 END
 	run --separate-stderr bootvet run s.ini -o out --measure time --accel tcg --json

@@ -6,7 +6,7 @@ load root
 
 setup() {
 	give_a_sweep
-	git clone -q --bare "$TOP" given/origin.git
+	git clone -q --bare --no-local "$TOP" given/origin.git
 }
 
 # follow_readme SUITE root|user [TARGET]: what "make install" wrote must then outlive the clone.
